@@ -11,6 +11,7 @@ from topickeep.errors import InputError
 from topickeep.records import Annotation, Cluster, Entity, Sentence
 from topickeep.store import keys
 from topickeep.summarizers.guided import Guided, aspects, novelty
+from topickeep.summarizers.guided.categories import read_categories
 from topickeep.summarizers.guided.edges import Edges
 from topickeep.summarizers.guided.features import Cues, mix, title_matches
 from topickeep.summarizers.guided.keywords import Thesaurus, keywords
@@ -211,7 +212,7 @@ def test_a_sentence_that_had_to_be_cut_is_explained_too(explain):
 
 
 def test_the_packaged_file_has_tacs_five_categories():
-    assert all(aspects.read_categories(Guided().categories)[key] for key in "12345")
+    assert all(read_categories(Guided().categories)[key] for key in "12345")
 
 
 @pytest.mark.parametrize(
@@ -220,7 +221,7 @@ def test_the_packaged_file_has_tacs_five_categories():
 def test_a_faulty_categories_file_is_named(tmp_path, text, message):
     (path := tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(InputError, match=rf"mine\.yaml.*{message}"):
-        aspects.read_categories(path)
+        read_categories(path)
 
 
 def test_dimensions_are_refused_in_the_run_without_lsa():

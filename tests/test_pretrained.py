@@ -10,10 +10,10 @@ from studies import THEMES
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from topickeep.errors import InputError
+from topickeep.neural.hub import Download
 from topickeep.records import Cluster
 from topickeep.summarizers import Byproducts, Workload, run
 from topickeep.summarizers.pretrained import Pretrained
-from topickeep.summarizers.pretrained.download import Download
 from topickeep.summarizers.pretrained.engines import WithTransformers
 from topickeep.summarizers.pretrained.generation import _precision, settle
 from topickeep.summarizers.pretrained.prompts import Prompter

@@ -33,13 +33,17 @@ WRITERS |= {"continuous lexrank": LexRank(threshold=None)}
 
 
 @pytest.fixture
-def prepare(request):
+def prepare(request, tmp_path_factory):
     """The work that a summarizer would be given."""
 
     def prepare(summarizer, clusters, words):
         if summarizer.annotated:
             return request.getfixturevalue("language").workload(summarizer, clusters, words)
-        return Workload(clusters, words)
+        work = Workload(clusters, words, model=tmp_path_factory.mktemp("model"))
+        for step in summarizer.steps():
+            if not step.optional:
+                step.train(work, work.model)
+        return work
 
     return prepare
 

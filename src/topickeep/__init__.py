@@ -12,6 +12,6 @@ SNAKEFILE = str(HOME / "Snakefile")
 
 def __getattr__(name: str) -> Any:
     """The API loads on first use: an import here would slow every command, and enter every key of the store."""
-    if name in {"summarize", "summarize_corpus", "score", "InputError"}:
+    if name in {"summarize", "summarize_corpus", "score", "agree", "InputError"}:
         return getattr(importlib.import_module("topickeep.api"), name)
     raise AttributeError(f"module 'topickeep' has no attribute '{name}'")

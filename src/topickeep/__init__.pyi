@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from topickeep.api import agree as agree
 from topickeep.api import score as score
 from topickeep.api import summarize as summarize
 from topickeep.api import summarize_corpus as summarize_corpus

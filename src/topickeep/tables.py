@@ -26,6 +26,7 @@ CLUSTERS = schema(
 ROSTER = schema(id=TEXT, in_limit=pa.bool_(), listed_documents=pa.int64(), documents=pa.int64())
 MARKUP = schema(markup=TEXT, count=pa.int64())
 EXPLANATIONS = schema(id=TEXT, sentence=TEXT, why=TEXT, aspects=TEXTS)
+DROPPED = schema(id=TEXT, words=TEXT, sentence=TEXT)
 MEASURES = schema(id=TEXT, metric=TEXT, value=pa.float64())
 SUMMARIES = schema(id=TEXT, summary=TEXT)
 

@@ -53,7 +53,8 @@ class Step(Options):
 
     rule: ClassVar[Literal["train", "fetch_model", "convert"]] = "train"
     split: ClassVar[Literal["test", "train"] | None] = "test"  # the clusters that it sees
-    keeps_losses: ClassVar[bool] = False  # writes losses.csv
+    optional: ClassVar[bool] = False  # left out where the dataset has no train split
+    publishes: ClassVar[tuple[str, ...]] = ()  # files for results/<dataset>/training/<label>
     gpu: ClassVar[bool] = False
     seconds_per_megabyte: ClassVar[float] = 10.0  # of source text; sizes the shards and the time limits
     mem_mb: ClassVar[int] = 1000  # besides the dataset

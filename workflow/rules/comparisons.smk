@@ -1,4 +1,4 @@
-# ROUGE, length, copy rate and coverage, for each system.
+# ROUGE, content kept, length, copy rate and coverage, for each system.
 use rule job as score with:
     wildcard_constraints:
         stage="score",
@@ -37,6 +37,13 @@ use rule job as compare_datasets with:
 use rule job as ratings with:
     wildcard_constraints:
         stage="ratings",
+    localrule: True
+
+
+# How each metric agrees with those ratings.
+use rule job as agreement with:
+    wildcard_constraints:
+        stage="agreement",
     localrule: True
 
 

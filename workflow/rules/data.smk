@@ -12,6 +12,13 @@ use rule job as prepare with:
     localrule: study.is_quick("prepare")
 
 
+# Sentences and words, once for every system's scores.
+use rule job as tokenize with:
+    wildcard_constraints:
+        stage="tokenize",
+    localrule: study.is_quick("tokenize")
+
+
 # Flag boilerplate and duplicate documents.
 use rule job as screen with:
     wildcard_constraints:

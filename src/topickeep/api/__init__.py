@@ -1,7 +1,8 @@
 """The Python API, which the command line calls. It runs the workflow's own jobs."""
 
+from topickeep.api.agreeing import agree
 from topickeep.api.scoring import score
 from topickeep.api.summarizing import summarize, summarize_corpus
 from topickeep.errors import InputError
 
-__all__ = ["InputError", "score", "summarize", "summarize_corpus"]
+__all__ = ["InputError", "agree", "score", "summarize", "summarize_corpus"]

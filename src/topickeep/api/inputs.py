@@ -43,6 +43,10 @@ def systems_files(summaries: Summaries, folder: Path) -> dict[str, Path]:
     }
 
 
+def table_file(table: "File | pd.DataFrame", path: Path) -> Path:
+    return Path(table) if isinstance(table, str | os.PathLike) else _write(path, _rows(table))
+
+
 def _by_stem(files: list[File]) -> dict[str, Path]:
     named: dict[str, Path] = {}
     for path in map(Path, files):

@@ -18,6 +18,8 @@ from topickeep.workflow.jobs import Plan
 if TYPE_CHECKING:
     import pandas as pd
 
+DEFAULT = ["kl", "js", "kl_random", "content_kept", "words", "copy_rate"]
+
 
 def score(
     corpus: Corpus,
@@ -32,27 +34,32 @@ def score(
     save_topic_model: File | None = None,
     topics: Mapping[str, Any] | None = None,
     rouge: Mapping[str, Any] | None = None,
+    content_kept: Mapping[str, Any] | None = None,
+    explain: bool = False,
 ) -> "pd.DataFrame":
     """A table of `system`, `id`, `metric` and `value`, with each metric's signature in `attrs["signatures"]`.
 
     `summaries` is a path, texts in the corpus's order, texts by id, a DataFrame, or several of those by system name.
-    `topics` and `rouge` are as in a study; `ids`, `check` and `partial` are the options of `imported`.
+    `topics`, `rouge` and `content_kept` are as in a study; `ids`, `check` and `partial` are the options of `imported`.
+    `explain` adds the columns `dropped_words` and `dropped_sentence`, which the rows of `content_kept` fill.
     """
     import pandas as pd
 
+    from topickeep import tables
     from topickeep.scores import read_scores
 
     with workspace() as folder:
         dataset = load_dataset({"format": format, "test": corpus_file(corpus, folder / "corpus.jsonl")})
-        study = load_study({"topics": {**(topics or {}), "other_alphas": []}, "rouge": rouge}, "options")
-        named = [name.strip() for name in metrics.split(",")] if isinstance(metrics, str) else metrics
-        wanted = list(dict.fromkeys(named or ["kl", "js", "kl_random", "words", "copy_rate", *study.metrics]))
+        sections = {"topics": {**(topics or {}), "other_alphas": []}, "rouge": rouge, "content_kept": content_kept}
+        study = load_study(sections, "options")
+        named = listed(metrics)
+        wanted = list(dict.fromkeys([*(named or [*DEFAULT, *study.metrics]), *["content_kept"] * explain]))
         imported = {"ids": ids, "check": check, "partial": partial}
         files = systems_files(summaries, folder)
         systems = {
             name: load_system("imported", imported | {"files": file}, {"": dataset}) for name, file in files.items()
         }
-        study = replace(study, systems=systems, scorers=scorers(wanted, study.rouge))
+        study = replace(study, systems=systems, scorers=scorers(wanted, study))
         planner = DatasetPlanner(Plan(), study, "corpus", dataset)
         entries = {name: [planner.score(name)] if study.scorers else [] for name in systems}
         if save_topic_model or set(wanted) & set(TOPIC_METRICS):
@@ -62,6 +69,10 @@ def score(
         found = read_scores(
             {name: [execute(planner.plan, entry, folder) for entry in own] for name, own in entries.items()}
         )
+        dropped = [
+            tables.read(folder / str(own[0]) / "dropped.parquet").to_pandas().assign(system=name, metric="content_kept")
+            for name, own in (entries.items() if explain else [])
+        ]
         if save_topic_model:
             _save(model if isinstance(model, Path) else execute(planner.plan, model, folder), Path(save_topic_model))
     kept = [(system, metric, own[metric]) for system, own in found.items() for metric in wanted if metric in own]
@@ -72,8 +83,15 @@ def score(
         log.warning(message)
     rows = [(system, key, metric, value) for system, metric, own in kept for key, value in own.means().items()]
     table = pd.DataFrame(rows, columns=["system", "id", "metric", "value"])
+    if explain:
+        lost = pd.concat(dropped).rename(columns={"words": "dropped_words", "sentence": "dropped_sentence"})
+        table = table.merge(lost, how="left")
     table.attrs["signatures"] = {metric: own.signature for _, metric, own in kept}
     return table
+
+
+def listed(metrics: Sequence[str] | str | None) -> list[str]:
+    return [name.strip() for name in metrics.split(",")] if isinstance(metrics, str) else list(metrics or [])
 
 
 def _saved(folder: Path) -> Path:

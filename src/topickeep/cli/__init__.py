@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from topickeep.cli import listing, score, store, study, summarize
+from topickeep.cli import agree, listing, score, store, study, summarize
 from topickeep.errors import InputError
 from topickeep.progress import show_progress
 
@@ -13,7 +13,7 @@ from topickeep.progress import show_progress
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("topickeep", description="Do these summaries keep the topics of their sources?")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in study, summarize, score, listing, store:
+    for module in study, summarize, score, agree, listing, store:
         module.register(commands)
     known, rest = parser.parse_known_args(arguments)
     options = vars(known)

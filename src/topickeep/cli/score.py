@@ -1,47 +1,62 @@
 """`topickeep score`."""
 
+from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from topickeep.cli.options import check_output, settings
 from topickeep.progress import log
 
+SECTIONS = "topics", "rouge", "content_kept"
+
 
 def register(commands: Any) -> None:
     parser = commands.add_parser("score", help="score summaries against their sources and references")
     parser.add_argument("corpus", type=Path)
     parser.add_argument("summaries", type=Path, nargs="+", help="a file for each system, which its stem names")
-    parser.add_argument("--metrics", help="such as rouge2,kl; by default the divergences, length, copy rate and ROUGE")
+    add_scoring_options(parser)
+    parser.add_argument("--save-topic-model", type=Path, metavar="FOLDER", help="save the one that is fitted")
+    parser.add_argument("--partial", action="store_true", help="accept summaries for under 90%% of the clusters")
+    parser.add_argument("--explain", action="store_true", help="say what each summary dropped")
+    parser.add_argument("-o", "--output", type=Path, help="a .parquet, .csv or .jsonl file for every summary's scores")
+    parser.set_defaults(command=score)
+
+
+def add_scoring_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--metrics", help="such as rouge2,kl; by default the divergences, content_kept, length, copy rate and ROUGE"
+    )
     parser.add_argument("--format", default="corpus", help="the corpus's format")
     parser.add_argument("--ids", type=Path, help="a file with each line's cluster id")
     parser.add_argument(
         "--no-check", dest="check", action="store_false", help="skip the check that summaries fit their sources"
     )
-    parser.add_argument("--partial", action="store_true", help="accept summaries for under 90%% of the clusters")
     parser.add_argument("--topic-model", type=Path, metavar="FOLDER", help="use a saved topic model")
-    parser.add_argument("--save-topic-model", type=Path, metavar="FOLDER", help="save the one that is fitted")
-    for section in "topics", "rouge":
-        parser.add_argument(
-            f"--{section}", action="append", default=[], metavar="KEY=VALUE", help=f"as in a study's `{section}`"
-        )
-    parser.add_argument("-o", "--output", type=Path, help="a .parquet, .csv or .jsonl file for every summary's scores")
-    parser.set_defaults(command=score)
+    for name in SECTIONS:
+        flag = f"--{name.replace('_', '-')}"
+        parser.add_argument(flag, action="append", default=[], metavar="KEY=VALUE", help=f"as in a study's `{name}`")
 
 
-def score(
-    corpus: Path, summaries: list[Path], topics: list[str], rouge: list[str], output: Path | None, **options: Any
-) -> None:
+def with_sections(options: dict[str, Any]) -> dict[str, Any]:
+    return options | {name: settings(options[name]) for name in SECTIONS}
+
+
+def score(corpus: Path, summaries: list[Path], output: Path | None, **options: Any) -> None:
     from topickeep import api
     from topickeep.sheets import write_csv
 
     check_output(output, [".parquet", ".csv", ".jsonl"], corpus, *summaries)
-    table = api.score(corpus, summaries, topics=settings(topics), rouge=settings(rouge), **options)
+    table = api.score(corpus, summaries, **with_sections(options))
     if output and output.suffix == ".parquet":
         table.to_parquet(output)
     elif output and output.suffix == ".csv":
         write_csv(output, table)
     elif output:
         table.to_json(output, orient="records", lines=True, double_precision=15)
+    elif options["explain"]:
+        for row in table[table.metric == "content_kept"].itertuples():
+            print(f"{row.system}, {row.id}: {row.value:.2f}. Dropped: {row.dropped_words or 'nothing'}")
+            print(f"  {row.dropped_sentence}")
     means = table.pivot_table("value", "system", "metric", sort=False).rename_axis(index=None, columns=None)
     print(means.assign(n=table.groupby("system").id.nunique()).to_string(float_format="{:.4f}".format, na_rep=""))
     signatures = table.attrs["signatures"]

@@ -9,7 +9,7 @@ from topickeep.scores import Score, Scores, aligned, of_metric
 from topickeep.stats import LEVEL, holm, interval, paired_test
 
 LOWER_IS_BETTER = ("kl", "js", "kl_equal_length", "kl_excess", "redundancy")
-HIGHER_IS_BETTER = ("rouge", "be", "rating_")
+HIGHER_IS_BETTER = ("rouge", "be", "rating_", "content_kept")
 BOARD = ["system", "metric", "mean", "low", "high", "n", "rank_from", "rank_to", "signature"]
 PAIRS = ["metric", "system", "other", "difference", "low", "high", "n", "p", "p_holm", "verdict"]
 

@@ -16,12 +16,14 @@ from topickeep.datasets import Dataset
 from topickeep.errors import InputError, suggest
 from topickeep.files import read_text
 from topickeep.metrics import Metric, families
+from topickeep.metrics.content_kept import ContentKept
+from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
 from topickeep.metrics.rouge import Rouge
 from topickeep.summarizers import Summarizer
 
 CONTROLS = ["lead", "random", "other_cluster"]
 TOPIC_METRICS = ["kl", "js", "kl_equal_length", "kl_random", "js_random", "kl_excess", "no_known_word"]
-ALWAYS = ["words", "copy_rate", "covers_first", "covers_second", "covers_later", "redundancy"]
+ALWAYS = ["words", "copy_rate", "covers_first", "covers_second", "covers_later", "redundancy", "content_kept"]
 LABEL = re.compile(r"\w[\w .+-]{0,59}(?<![ .])")
 TAKEN = {
     "datasets": {"logs", "report.html", "datasets.csv", "datasets.md", "published.csv", "published.tex"},
@@ -39,6 +41,7 @@ class Study:
     metrics: list[str]  # those that the user chose
     scorers: list[tuple[Metric, list[str]]]  # each family, with all the metrics wanted of it
     rouge: Rouge
+    content_kept: WithSynonyms
     resources: Resources
     cluster: Slurm
 
@@ -74,8 +77,9 @@ def load_study(given: Mapping[str, Any], origin: str) -> Study:
                 raise InputError(f"{name}: Snakemake cannot use a path with braces in it.")
         if not sections.topics.seed_list():
             raise InputError("topics.seeds: give at least one seed.")
-        with at("resources"):
-            check_files(sections.resources)
+        for name in "resources", "content_kept":
+            with at(name):
+                check_files(getattr(sections, name))
         wanted = {"gold": None} | _labelled("systems", sections.systems or {})
         wanted |= {name: wanted.get(name) for name in CONTROLS}
         datasets = {}
@@ -92,7 +96,7 @@ def load_study(given: Mapping[str, Any], origin: str) -> Study:
                 "datasets": datasets,
                 "systems": systems,
                 "metrics": chosen,
-                "scorers": scorers([*ALWAYS, *chosen], sections.rouge),
+                "scorers": scorers([*ALWAYS, *chosen], sections),
             }
     return Study(**dict(sections) | checked)
 
@@ -112,13 +116,13 @@ def load_system(method: str, options: Mapping[str, Any], datasets: Mapping[str, 
     system = validate(plugins.find(Summarizer, method, "method"), options, "method")
     system.check_datasets(list(datasets))
     untrainable = [name for name, dataset in datasets.items() if dataset.needs_path and not dataset.train]
-    if untrainable and any(step.split == "train" for step in system.steps()):
+    if untrainable and any(step.split == "train" and not step.optional for step in system.steps()):
         raise InputError(f"{method} must be trained, but the dataset '{untrainable[0]}' has no `train`.")
     check_files(system)
     return system
 
 
-def scorers(names: Iterable[str], rouge: Rouge) -> list[tuple[Metric, list[str]]]:
+def scorers(names: Iterable[str], study: Sections | Study) -> list[tuple[Metric, list[str]]]:
     """The metrics that need no topic model, by family."""
     known, grouped = families(), dict[type[Metric], list[str]]()
     for name in names:
@@ -126,7 +130,10 @@ def scorers(names: Iterable[str], rouge: Rouge) -> list[tuple[Metric, list[str]]
             grouped.setdefault(known[name], []).append(name)
         elif name not in TOPIC_METRICS:
             raise InputError(f"unknown metric '{name}'. {suggest(name, [*known, *TOPIC_METRICS])}")
-    return [(rouge if kind is Rouge else kind(), own) for kind, own in grouped.items()]
+    configured: dict[type[Metric], Metric] = {Rouge: study.rouge}
+    if study.content_kept.embeddings:
+        configured[ContentKept] = study.content_kept
+    return [(configured.get(kind) or kind(), own) for kind, own in grouped.items()]
 
 
 def _system(label: str, options: dict[str, Any], datasets: dict[str, Dataset]) -> Summarizer:

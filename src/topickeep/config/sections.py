@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PositiveInt
 
+from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
 from topickeep.metrics.rouge import Rouge
 from topickeep.plugins import Options, UserPath
 
@@ -68,8 +69,12 @@ class Sections(Options):
     topics: Topics = Field(default_factory=Topics)
     metrics: list[str] | None = Field(
         None,
-        description="Scores besides the divergences, length, copy rate and coverage. By default, the ROUGE preset's.",
+        description=(
+            "Scores besides the divergences, `content_kept`, length, copy rate and coverage. By default, the ROUGE"
+            " preset's."
+        ),
     )
     rouge: Rouge = Field(default_factory=Rouge)
+    content_kept: WithSynonyms = Field(default_factory=WithSynonyms)
     resources: Resources = Field(default_factory=Resources)
     cluster: Slurm = Field(default_factory=Slurm)

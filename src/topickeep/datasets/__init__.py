@@ -50,6 +50,10 @@ class Dataset(Options):
         """`words`, unless the user has not set it and the system has a default of its own."""
         return self.words if "words" in self.model_fields_set else default or self.words
 
+    def has_train(self) -> bool:
+        """Someone who brings their own copy of the test split expects no download of the other."""
+        return bool(self.train or (not self.test and self.downloads("train")))
+
     def common_length(self) -> int:
         return self.equal_words or max(1, round(0.4 * self.words))
 

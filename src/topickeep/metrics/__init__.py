@@ -2,27 +2,57 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topickeep import plugins
 from topickeep.records import Cluster, Sentence
+from topickeep.text.sentences import split_lines, split_sentences
+from topickeep.work import Step
+
+if TYPE_CHECKING:
+    from topickeep.text.encoded import Encoded
 
 Values = dict[str, NDArray[np.float64]]
 
 
-class Batch(NamedTuple):
+@dataclass
+class Batch:
     summaries: Sequence[str]
     clusters: Sequence[Cluster]
     parses: Sequence[list[Sentence]] = ()  # of the summaries, for a metric that asks
+    model: Path | None = None  # the folder that the metric's `step` filled
+    dataset: "tuple[Encoded, list[int]] | None" = None  # all its documents, and these clusters' places among them
+    dropped: list[tuple[str, str, str]] = field(default_factory=list)  # a cluster's id, words, and a sentence
+
+    @cached_property
+    def encoded(self) -> "tuple[Encoded, Encoded, NDArray[np.intp]]":
+        """The summaries, the documents in the same vocabulary, and the group of documents that each summary is of."""
+        from topickeep.text.encoded import Encoded
+
+        sources, rows = self.dataset or (
+            Encoded.of([cluster.documents for cluster in self.clusters], split_sentences),
+            list(range(len(self.clusters))),
+        )
+        own = Encoded.of([[summary] for summary in self.summaries], split_lines, sources.vocabulary)
+        return own, sources, np.array(rows, np.intp)
 
 
 class Metric(plugins.Options):
     names: ClassVar[tuple[str, ...]]
     needs: ClassVar[str] = "documents"  # a cluster without any has no score
     parsed: ClassVar[bool] = False  # needs the summaries and the references parsed
+    seconds_per_megabyte: ClassVar[float] = 0.0  # of source text, and memory, beyond what any score takes
+    mem_mb: ClassVar[int] = 0
+
+    def step(self) -> Step | None:
+        """Work done once for all systems, such as a download."""
+        return None
 
     @abstractmethod
     def score(self, batch: Batch, names: Sequence[str]) -> Values:

@@ -1,43 +1,58 @@
 """How much of a summary is copied, and from which documents."""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topickeep.metrics import Batch, Metric, Values
-from topickeep.text.sentences import split_lines
-from topickeep.text.tokens import stop_words, words
+from topickeep.text.tokens import Lexicon, stop_words
+
+if TYPE_CHECKING:
+    from topickeep.text.encoded import Encoded, Numbers
 
 
 class Copying(Metric):
     names: ClassVar = ("copy_rate", "covers_first", "covers_second", "covers_later")
 
     def score(self, batch: Batch, names: Sequence[str]) -> Values:
-        rows = []
-        for summary, cluster in zip(batch.summaries, batch.clusters, strict=True):
-            documents = list(map(plain_words, cluster.documents))
-            rows.append([copy_rate(summary, documents), *_coverage(plain_words(summary), documents)])
-        return dict(zip(self.names, np.array(rows, float).reshape(-1, len(self.names)).T, strict=True))
+        return dict(zip(self.names, [copy_rate(*batch.encoded), *_coverage(*batch.encoded)], strict=True))
 
     def signature(self) -> str:
         return "copy:bigrams|covers:own-content-words|case:lower|stem:no"
 
 
-def plain_words(text: str) -> list[str]:
-    return words(text.replace(" n't", "n't"))
+def copy_rate(own: "Encoded", sources: "Encoded", rows: "Numbers") -> NDArray[np.float64]:
+    """The share of each summary's pairs of neighbouring words, within sentences, that occur in a source."""
+    from topickeep.text.encoded import owners
+
+    size = len(own.vocabulary)
+
+    def pairs(texts: "Encoded", parts: "Numbers", groups: "Numbers") -> NDArray[np.int64]:
+        """As sorted numbers that also say which cluster they are in."""
+        keys = (groups[:-1].astype(np.int64) * size + texts.tokens[:-1]) * size + texts.tokens[1:]
+        return np.sort(keys[np.diff(owners(parts)) == 0])
+
+    used = pairs(own, own.sentence_starts, rows[owners(own.group_tokens)])
+    known = np.append(pairs(sources, sources.sentence_starts[sources.text_starts], owners(sources.group_tokens)), -1)
+    copied, clusters = known[np.searchsorted(known[:-1], used)] == used, used // size**2
+    with np.errstate(invalid="ignore"):
+        groups = len(sources.group_starts)
+        return np.asarray(np.bincount(clusters, copied, groups) / np.bincount(clusters, minlength=groups))[rows]
 
 
-def copy_rate(summary: str, documents: list[list[str]]) -> float:
-    """The share of the summary's pairs of neighbouring words, within sentences, that occur in a source."""
-    pairs = [pair for sentence in split_lines(summary) for pair in pairwise(plain_words(sentence))]
-    new = set(pairs).difference(*map(pairwise, documents))
-    return 1 - sum(map(new.__contains__, pairs)) / len(pairs) if pairs else np.nan
-
-
-def _coverage(summary: list[str], documents: list[list[str]]) -> list[float]:
+def _coverage(own: "Encoded", sources: "Encoded", rows: "Numbers") -> list[NDArray[np.float64]]:
     """The summary's share of the content words that only the first document has; then the second; then the rest."""
-    parts = [set().union(*part) - stop_words() for part in (documents[:1], documents[1:2], documents[2:])]
-    own = [parts[place] - parts[place - 1] - parts[place - 2] for place in range(3)]
-    return [len(part.intersection(summary)) / len(part) if part and documents[1:] else np.nan for part in own]
+    from topickeep.text.encoded import counts
+
+    stop, firsts = stop_words(), sources.group_starts
+    lexicon = Lexicon(lambda word: None if word in stop else word)
+    terms, used = sources.terms(lexicon), own.terms(lexicon)
+    bounds = np.append(np.minimum(firsts[:-1, None] + np.arange(3), firsts[1:, None]), firsts[-1])
+    holds = counts(terms, sources.sentence_starts[sources.text_starts[bounds]], len(lexicon.terms) + 1).sign()
+    parts = [holds[3 * rows + place] for place in range(3)]
+    alone, summaries = sum(parts) == 1, counts(used, own.group_tokens, holds.shape[1]).sign()
+    with np.errstate(invalid="ignore"):
+        shares = [(part * summaries).sum(axis=1) / part.sum(axis=1) for part in (part * alone for part in parts)]
+    return [np.where(np.diff(firsts)[rows] > 1, share, np.nan) for share in shares]

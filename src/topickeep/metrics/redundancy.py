@@ -6,7 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from topickeep.metrics import Batch, Metric, Values
-from topickeep.metrics.copying import copy_rate, plain_words
+from topickeep.metrics.copying import copy_rate
+from topickeep.text.sentences import split_lines
 
 
 class Redundancy(Metric):
@@ -14,11 +15,11 @@ class Redundancy(Metric):
     needs: ClassVar = "earlier_documents"
 
     def score(self, batch: Batch, names: Sequence[str]) -> Values:
-        rates = [
-            copy_rate(summary, list(map(plain_words, cluster.earlier_documents)))
-            for summary, cluster in zip(batch.summaries, batch.clusters, strict=True)
-        ]
-        return {"redundancy": np.array(rates)}
+        from topickeep.text.encoded import Encoded
+
+        earlier = Encoded.of([cluster.earlier_documents for cluster in batch.clusters], lambda text: [text])
+        own = Encoded.of([[summary] for summary in batch.summaries], split_lines, earlier.vocabulary)
+        return {"redundancy": copy_rate(own, earlier, np.arange(len(batch.summaries)))}
 
     def signature(self) -> str:
         return "bigrams:in-earlier-documents|case:lower|stem:no"

@@ -18,7 +18,7 @@ class Training(Step):
     schedule: Schedule
 
     split: ClassVar = "train"
-    keeps_losses: ClassVar = True
+    publishes: ClassVar = ("losses.csv",)
     gpu: ClassVar = True
     mem_mb: ClassVar = 6000
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from topickeep.comparisons.choice import as_good_as_best
+from topickeep.comparisons.ranking import direction
 from topickeep.report.overview import Results, for_reading, with_interval
 
 
@@ -40,21 +41,23 @@ def page(results: Results, about: dict[str, Any]) -> str:
 
 def _ranking(results: Results, about: dict[str, Any]) -> Iterator[str]:
     board, pairs = results["leaderboard"], results["comparisons"].query("clusters == 'all' and verdict == 'tie'")
-    for metric, opening in {"kl": "As they stand", "kl_equal_length": f"Cut to {about['equal_words']} words"}.items():
-        rows = board[board.metric == metric].set_index("system").sort_values("mean", kind="stable")
+    for metric, (opening, best, worst) in {
+        "kl": ("As they stand", "lowest KL", "highest"),
+        "kl_equal_length": (f"Cut to {about['equal_words']} words", "lowest KL", "highest"),
+        "content_kept": ("By important words rather than topics", "highest content_kept", "lowest"),
+    }.items():
+        rows = board[board.metric == metric].set_index("system")
+        rows = rows.sort_values("mean", ascending=direction(metric) < 0, kind="stable")
         if ranked := [name for name in rows.index if name in (about["rivals"] or about["controls"])]:
             ties = pairs[(pairs.metric == metric) & ((pairs.system == ranked[0]) | (pairs.other == ranked[0]))]
             tied = [name for name in ranked[1:] if name in {*ties.system, *ties.other}]
-            kl = {name: with_interval(row["mean"], row.low, row.high) for name, row in rows.iterrows()}
+            shown = {name: with_interval(row["mean"], row.low, row.high) for name, row in rows.iterrows()}
+            last = f" The {worst} is that of {ranked[-1]}, {shown[ranked[-1]]}."
             yield (
-                f"{opening}, the summaries of {ranked[0]} have the lowest KL of the systems, {kl[ranked[0]]}"
+                f"{opening}, the summaries of {ranked[0]} have the {best} of the systems, {shown[ranked[0]]}"
                 + (f", tied with {_listed(tied)}." if tied else ".")
-                + (
-                    f" The highest is that of {ranked[-1]}, {kl[ranked[-1]]}."
-                    if ranked[-1] not in [ranked[0], *tied]
-                    else ""
-                )
-                + (f" Random sentences score {kl['random']}." if "random" in kl else "")
+                + ("" if ranked[-1] in [ranked[0], *tied] else last)
+                + (f" Random sentences score {shown['random']}." if "random" in shown else "")
             )
 
 
@@ -71,6 +74,11 @@ def _cautions(results: Results, about: dict[str, Any]) -> Iterator[str]:
         yield (
             f"Random sentences of the same length are closer to the sources than {(excess.low > 0).sum()} of the "
             f"{len(excess)} systems. Closer than random: {_listed(better) or 'none'}."
+        )
+    if keepers := [name for name, settings in about["systems"].items() if settings.startswith("keeper,")]:
+        yield (
+            f"The summaries of {_listed(keepers)} are chosen for a low KL and for important words, the two things "
+            "measured here, though under other topic models than these. Read them before preferring them."
         )
     if len(length) and length.max() > 1.1 * length.min():
         yield (

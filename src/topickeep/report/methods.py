@@ -25,7 +25,7 @@ def paragraph(results: Results, about: dict[str, Any]) -> str:
         else f"chosen from {tried} by mean C_v over {sweep.seed.nunique()} seeds"
     )
     signatures = (
-        board[board.metric.isin(about["metrics"]) & (board.system != "gold")]
+        board[board.metric.isin([*about["metrics"], "content_kept"]) & (board.system != "gold")]
         .groupby("signature", sort=False)
         .metric.unique()
     )

@@ -33,7 +33,12 @@ def for_reading(results: Results, about: dict[str, Any]) -> dict[str, Shown]:
 
 def short(table: pd.DataFrame) -> str:
     """The wide table's gist, for a terminal."""
-    extra = {"kl_random": ("Random extract", "{:.3f}"), "words": ("Words", "{:.0f}"), "rouge2": ("ROUGE-2", "{:.4f}")}
+    extra = {
+        "kl_random": ("Random extract", "{:.3f}"),
+        "content_kept": ("Content kept", "{:.3f}"),
+        "words": ("Words", "{:.0f}"),
+        "rouge2": ("ROUGE-2", "{:.4f}"),
+    }
     shown = _ranked(table) | {
         title: _cells(table[metric], form) for metric, (title, form) in extra.items() if metric in table
     }
@@ -58,6 +63,7 @@ def _leaderboard(results: Results, about: dict[str, Any], board: str) -> Shown:
     formats = {
         "kl_equal_length": (f"KL at {about['equal_words']} words", "{:.3f}"),
         "kl_random": ("Random extract", "{:.3f}"),
+        "content_kept": ("Content kept", "{:.3f}"),
         "words": ("Words", "{:.0f}"),
         "copy_rate": ("Copied", "{:.0%}"),
         "input_kept": ("Input read", "{:.0%}"),
@@ -68,7 +74,8 @@ def _leaderboard(results: Results, about: dict[str, Any], board: str) -> Shown:
     caption = (
         f"{about['dataset']}{', without flagged clusters' if board.endswith('unflagged') else ''}: KL(sources ‖"
         f" summary) at K = {len(results['topics'])} with its 95% interval; lower is closer. A range of ranks marks"
-        " ties. Random extract: the KL of random sentences at the system's own length. † marks a control."
+        " ties. Random extract: the KL of random sentences at the system's own length. Content kept: the sources'"
+        " important words that a summary has, for its length; higher is better. † marks a control."
         + (f" Gold is the {about['gold']}." if "gold" in table.system.to_numpy() else "")
     )
     return pd.DataFrame(shown), caption
@@ -138,9 +145,10 @@ def _audit(results: Results) -> Shown:
     audit = results["audit"]
     audit = audit[(audit.system == "sources") | (audit["count"] > 0)]
     shown = {"Texts": audit.system.tolist(), "Item": audit["item"].tolist(), "Count": _cells(audit["count"], "{:,.0f}")}
-    return pd.DataFrame(
-        shown | {"Share": _cells(audit["count"] / audit.total, "{:.1%}")}
-    ), "What was empty, flagged or removed, and how many words the topic model knows."
+    return (
+        pd.DataFrame(shown | {"Share": _cells(audit["count"] / audit.total, "{:.1%}")}),
+        "What was empty, flagged or removed, and how many words the topic model knows.",
+    )
 
 
 def _cells(values: pd.Series, form: str) -> list[str]:

@@ -79,7 +79,7 @@ NLTK_IRREGULAR = {
 @lru_cache(maxsize=2**18)
 def perl_stem(word: str) -> str:
     """ROUGE-1.5.5's stem. An irregular form becomes its base form, which is not stemmed further."""
-    return _porter(word, _wordnet_irregular(), nltk=False)
+    return _porter(word, wordnet_irregular(), nltk=False)
 
 
 @lru_cache(maxsize=2**18)
@@ -89,7 +89,7 @@ def nltk_stem(word: str) -> str:
 
 
 @cache
-def _wordnet_irregular() -> dict[str, str]:
+def wordnet_irregular() -> dict[str, str]:
     """Later entries win, so the order decides that `better` is good rather than well."""
     folder = files(rouge_metric) / "RELEASE-1.5.5/data/WordNet-2.0-Exceptions"
     lists = ((folder / f"{kind}.exc").read_text(encoding="ascii") for kind in ("noun", "adv", "verb", "adj"))

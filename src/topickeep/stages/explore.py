@@ -26,6 +26,7 @@ def run(
     clusters: Path,
     summaries: dict[str, Path],
     scores: dict[str, Path],
+    kept: dict[str, Path],
     model: Path,
     sources: Path,
     rivals: list[str],
@@ -41,6 +42,10 @@ def run(
     keywords = Keywords({key: " ".join(cluster.documents) for key, cluster in by_id.items()})
     phi, labels = Models.load(model / "models.npz").phi[0], read_csv(model / "topics.csv").label
     numbers = {word: number for number, word in enumerate(load_vocabulary(model))}
+
+    content = of_metric(read_scores({name: [kept[name]] for name in kl}), "content_kept")
+    content_kept = {name: score.means() for name, score in content.items()}
+    dropped = {name: tables.read(kept[name] / "dropped.parquet").to_pandas().set_index("id") for name in kl}
 
     def topics(cluster: str, shown: list[str]) -> list[dict[str, Any]]:
         """The cluster's largest topics, each with the words that are more likely its own than any other's."""
@@ -60,7 +65,9 @@ def run(
             {
                 "system": name,
                 "kl": kl[name][cluster.id],
+                "content_kept": content_kept[name][cluster.id],
                 "text": _cut(text),
+                "missed": _cut(dropped[name].sentence[cluster.id]),
                 "kept": [used[n] > 0 for used in counts.values()],
             }
             for n, (name, text) in enumerate(own.items())

@@ -1,7 +1,10 @@
 """One system's scores that need no topic model."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from topickeep import tables
 from topickeep.language.annotator import Annotator
@@ -9,33 +12,45 @@ from topickeep.language.storage import annotated
 from topickeep.metrics import Batch, Metric
 from topickeep.records import Cluster
 from topickeep.scores import Score, write_scores
+from topickeep.text.encoded import Encoded
 
 
 def run(
     out: Path,
     clusters: Path,
+    tokens: Path,
     summaries: Path,
     metrics: list[tuple[Metric, list[str]]],
     is_gold: bool,
+    model: Path | None = None,
     annotations: Path | None = None,
     spacy_model: Path | None = None,
 ) -> None:
-    texts, found = tables.read_summaries(summaries), tables.read_clusters(clusters)
+    texts, found, sources = tables.read_summaries(summaries), tables.read_clusters(clusters), Encoded.load(tokens)
     found = annotated(found, annotations, "references") if annotations else found
-    summarized = [_other_references(cluster) if is_gold else cluster for cluster in found if cluster.id in texts]
+    found = list(map(_other_references, found)) if is_gold else found
+
+    @cache
+    def batch(needs: str) -> Batch:
+        rows = [row for row, cluster in enumerate(found) if cluster.id in texts and getattr(cluster, needs)]
+        scored = [found[row] for row in rows]
+        return Batch([texts[cluster.id] for cluster in scored], scored, model=model, dataset=(sources, rows))
+
     scores: dict[str, Score] = {}
     for family, names in metrics:
-        if scored := [cluster for cluster in summarized if getattr(cluster, family.needs)]:
-            ids = [cluster.id for cluster in scored]
-            own = [texts[key] for key in ids]
-            parses = Annotator(spacy_model).texts(own, parse=True) if family.parsed and spacy_model else []
+        if (own := batch(family.needs)).clusters:
+            if family.parsed and spacy_model:
+                own.parses = Annotator(spacy_model).texts(own.summaries, parse=True)
             signature = family.signature()
             if is_gold and family.needs == "references":  # one reference is left out already
                 family, signature = family.model_copy(update={"jackknife": False}), f"{signature}|gold:other-references"
-            values = family.score(Batch(own, scored, parses), names)
+            values, ids = family.score(own, names), [cluster.id for cluster in own.clusters]
             scores |= {name: Score(ids, values[name][:, None], signature) for name in names}
-    for name, rows in tables.read(summaries / "measures.parquet").to_pandas().groupby("metric"):
-        scores[name] = Score(rows.id.tolist(), rows[["value"]].to_numpy(), "reported-by:system")
+    tables.write_rows(out / "dropped.parquet", tables.DROPPED, batch("documents").dropped)
+    measures = tables.read(summaries / "measures.parquet").to_pylist()
+    for name in sorted({row["metric"] for row in measures}):
+        given = {row["id"]: row["value"] for row in measures if row["metric"] == name}
+        scores[name] = Score(list(given), np.array(list(given.values()))[:, None], "reported-by:system")
     write_scores(out / "scores.parquet", scores)
 
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from topickeep.summarizers import Cluster, Extractive
-from topickeep.text.tokens import stop_words, words
+from topickeep.text.tokens import stemmer, stop_words, words
 
 
 class Sumy(Extractive):
@@ -43,12 +43,10 @@ class Sumy(Extractive):
         return ranking or list(range(len(sentences)))
 
     def _summarizer(self) -> Any:
-        import Stemmer
-
         module = importlib.import_module(f"sumy.summarizers.{self.algorithm}")
         name = f"{self.algorithm.replace('_', '')}summarizer"
         (kind,) = (value for key, value in vars(module).items() if key.lower() == name)
-        summarizer = kind(Stemmer.Stemmer("english").stemWord)
+        summarizer = kind(stemmer())
         summarizer.stop_words = stop_words()
         if self.algorithm == "edmundson":  # it refuses empty lists; no word is a space
             summarizer.null_words = stop_words()

@@ -6,6 +6,8 @@ from itertools import accumulate, pairwise
 
 import sentencex
 
+from topickeep.text.language import language
+
 LONGEST_QUOTATION = 400  # characters
 MARKS = "\"'`“”‘’«»()[]{}<>"
 ANY_MARK = re.compile(f"[{re.escape(MARKS)}]")
@@ -14,7 +16,7 @@ ANY_MARK = re.compile(f"[{re.escape(MARKS)}]")
 def split_sentences(text: str) -> list[str]:
     """The sentences of a text, each on one line. A blank line ends a sentence; a single line break does not."""
     sentences, opening = [], ""
-    for whole in sentencex.segment("en", text):
+    for whole in sentencex.segment(language(), text):
         for piece in _split_inside_quotes(whole) if len(whole) > LONGEST_QUOTATION else [whole]:
             piece, opening = opening + piece, ""
             if piece[-1:] in MARKS and piece[-2:-1].isspace():  # a mark that touches the next sentence opens it
@@ -32,7 +34,7 @@ def split_all(documents: Iterable[str]) -> list[str]:
 
 def _split_inside_quotes(text: str) -> list[str]:
     """sentencex keeps quotations whole, so one stray quotation mark can swallow the rest of an article."""
-    ends = list(accumulate(map(len, sentencex.segment("en", ANY_MARK.sub(" ", text)))))
+    ends = list(accumulate(map(len, sentencex.segment(language(), ANY_MARK.sub(" ", text)))))
     return [text[start:stop] for start, stop in pairwise([0, *ends[:-1], len(text)])]
 
 

@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib.resources import files
 
 import numpy as np
+import Stemmer
 import sumy
 from numpy.typing import NDArray
+
+from topickeep.text.language import ENGLISH, language, per_language
 
 NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA")
@@ -36,9 +39,22 @@ def _fold(run: str) -> str:
     return "".join(map(fold, run))
 
 
-@cache
+@per_language
 def stop_words() -> frozenset[str]:
-    return frozenset(words((files(sumy) / "data/stopwords/english.txt").read_text(encoding="utf-8")))
+    if language() == ENGLISH:
+        return frozenset(words((files(sumy) / "data/stopwords/english.txt").read_text(encoding="utf-8")))
+    import stopwordsiso
+
+    return frozenset(parts[0] for parts in map(words, stopwordsiso.stopwords(language())) if len(parts) == 1)
+
+
+@per_language
+def stemmer() -> Callable[[str], str]:
+    """Snowball's. In a language that it lacks, a word is its own stem."""
+    try:
+        return Stemmer.Stemmer(language(), 0).stemWord  # type: ignore[no-any-return]
+    except KeyError:
+        return str
 
 
 class Lexicon(dict[str, int]):

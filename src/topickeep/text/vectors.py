@@ -1,19 +1,18 @@
 """Texts as sparse vectors of stemmed content words."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.text.tokens import Lexicon, stop_words
+from topickeep.text.language import per_language
+from topickeep.text.tokens import Lexicon, stemmer, stop_words
 
 
-@cache
+@per_language
 def stems() -> Lexicon:
-    stem, stop = Stemmer.Stemmer("english", 0).stemWord, stop_words()
+    stem, stop = stemmer(), stop_words()
     return Lexicon(lambda word: None if word in stop else stem(word))
 
 

@@ -26,7 +26,7 @@ class DatasetPlanner:
     study: Study
     name: str
     dataset: Dataset
-    trainings: dict[str, Entry] = field(default_factory=dict)  # those with a loss curve, by label
+    trained: dict[tuple[str, str], Entry] = field(default_factory=dict)  # published files, by label and name
 
     def add(self, stage: str, about: str = "", /, **arguments: Any) -> Entry:
         topics = self.study.topics
@@ -87,6 +87,10 @@ class DatasetPlanner:
         return self.flags if self.dataset.drop_flagged else self.prepared
 
     @cached_property
+    def tokens(self) -> Entry:
+        return self.add("tokenize", clusters=self.clusters)
+
+    @cached_property
     def summaries(self) -> dict[str, Entry]:
         systems = {label: system.for_dataset(self.name) for label, system in self.study.systems.items()}
         return {label: self.summarize(label, system) for label, system in systems.items() if system}
@@ -103,12 +107,13 @@ class DatasetPlanner:
         words = self.dataset.budget(system.default_words)
         made: dict[str, Entry] = {}
         for step in system.steps():
+            if step.optional and not self.dataset.has_train():
+                continue
             work, needs = self.inputs(step, step.split, words)
             title = f"{step.rule} {self.name if step.split else 'for'} {label}"
             entry = self.plan.add("train", title, f"{kind(system)}.{step.rule}", needs, **work, **made)
             made = {"model": entry} | ({"base": made["model"]} if made else {})
-            if step.keeps_losses:
-                self.trainings[label] = entry
+            self.trained |= {(label, file): entry for file in step.publishes}
         work, needs = self.inputs(system, "test", words)
         work |= made
         if system.light:
@@ -151,7 +156,12 @@ class DatasetPlanner:
 
     def score(self, label: str) -> Entry:
         work = {"clusters": self.clusters, "summaries": self.summaries[label], "metrics": self.study.scorers}
-        needs = estimate("score", self.megabytes)
+        work["tokens"], needs = self.tokens, estimate("score", self.megabytes)
+        for family, _ in self.study.scorers:
+            if step := family.step():
+                title, name = f"{step.rule} for {family.names[0]}", f"metric.{step.rule}"
+                work["model"] = self.plan.add("train", title, name, Needs(), system=step)
+            needs = Needs(needs.seconds + family.seconds_per_megabyte * self.megabytes, needs.mem_mb + family.mem_mb)
         if any(family.parsed for family, _ in self.study.scorers):
             work |= {"annotations": self.annotations, "spacy_model": self.resource("spacy_model")}
             needs = Needs(needs.seconds + ANNOTATE_SECONDS * self.megabytes, needs.mem_mb + 1000)

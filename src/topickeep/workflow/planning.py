@@ -65,13 +65,16 @@ def _analyse(planner: DatasetPlanner, rivals: list[str]) -> list[Entry]:
         {label: planner.vectors(label, model) for label in summaries},
     )
     kl = {label: planner.divergence(label, model, sweep) for label in summaries}
-    scores = {label: [kl[label], planner.score(label)] for label in summaries}
+    scored = {label: planner.score(label) for label in summaries}
+    scores = {label: [kl[label], scored[label]] for label in summaries}
     for label, own in scores.items() if dataset.ratings else []:
         own.append(
             add("ratings", label, file=dataset.ratings, clusters=clusters, system=label, systems=list(summaries))
         )
     flags = None if dataset.drop_flagged else planner.flags
     leaderboard = add("leaderboard", scores=scores, flags=flags)
+    if dataset.ratings:
+        planner.plan.publish(planner.name, add("agreement", leaderboard=leaderboard), "agreement.csv")
     shown = {
         "clusters": clusters,
         "summaries": summaries,
@@ -83,12 +86,12 @@ def _analyse(planner: DatasetPlanner, rivals: list[str]) -> list[Entry]:
     audited = {"prepared": planner.prepared, "flags": planner.flags, "vectors": {"sources": sources} | vectors}
     return [
         *(coherence, model, leaderboard),
-        add("collect", clusters=clusters, systems=summaries),
+        add("collect", clusters=clusters, systems=summaries, scores=scored),
         add("robustness", scores=kl, leaderboard=leaderboard),
         add("answers", scores=scores, rivals=rivals, flags=flags, sources=sources, gold=vectors["gold"]),
         add("cluster", model=model, sources=sources, systems=vectors),
         add("heatmap", **shown, systems=vectors, cluster=dataset.heatmap_cluster, topic=dataset.heatmap_topic),
-        add("explore", **shown, size=EXPLORER_BYTES // len(planner.study.datasets)),
+        add("explore", **shown, kept=scored, size=EXPLORER_BYTES // len(planner.study.datasets)),
         add("audit", **audited, summaries=summaries),
     ]
 
@@ -99,9 +102,11 @@ def _export(
     plan, name = planner.plan, planner.name
     for table, entry in tables.items():
         plan.publish(name, entry, f"{table}.csv")
-    plan.publish(name, entries["collect"], "summaries.parquet")
+    plan.publish(name, entries["collect"], "summaries.parquet", "dropped.parquet")
     plan.publish(name, entries["leaderboard"], "scores.parquet")
     plan.publish(f"{name}/topic_model", entries["choose_topics"], *MODEL_FILES)
+    for (label, file), entry in planner.trained.items():
+        plan.publish(f"{name}/training/{label}", entry, file)
     exported = planner.add("export", tables=tables, about=about)
     plan.publish(name, exported, "findings.md", "methods.md", "table.csv")
     plan.publish(f"{name}/latex", exported, *(f"{table}.tex" for table in LATEX))
@@ -114,11 +119,11 @@ def _draw(planner: DatasetPlanner, tables: dict[str, Entry], about: dict[str, An
         settings = {fact: about[fact] for fact in ["dataset", *facts]}
         figures[figure] = planner.add("plot", figure, figure=module, tables=inputs, **settings)
         plan.publish(f"{name}/figures", figures[figure], f"{figure}.png", f"{figure}.pdf")
-    for label, training in planner.trainings.items():
+    trainings = {label: entry for (label, file), entry in planner.trained.items() if file == "losses.csv"}
+    for label, training in trainings.items():
         curve = Module("topickeep.report.figures.losses")
         entry = planner.add(
             "plot", f"{label} losses", figure=curve, tables={"losses": training}, title=f"{label} on {name}"
         )
-        plan.publish(f"{name}/training/{label}", training, "losses.csv")
         plan.publish(f"{name}/training/{label}", entry, "losses.png", "losses.pdf")
     return figures

@@ -42,9 +42,10 @@ function makeExplorer(root) {
   function card(cluster, summary) {
     const keywords = (kept) => cluster.keywords.filter((_, place) => summary.kept[place] === kept).join(", ") || "none";
     return element("article", summary === own(cluster) ? "chosen" : "",
-      element("h4", "", `${summary.system}: KL ${summary.kl.toFixed(3)}`),
+      element("h4", "", `${summary.system}: KL ${summary.kl.toFixed(3)}, content kept ${summary.content_kept.toFixed(2)}`),
       element("p", "keywords", element("b", "", "Kept: "), keywords(true)),
       element("p", "keywords", element("b", "", "Dropped: "), element("s", "", keywords(false))),
+      element("p", "keywords", element("b", "", "Most missed: "), summary.missed || "nothing"),
       coloured(summary.text, cluster.topics));
   }
 

@@ -1,18 +1,12 @@
-"""The questions that guide a summary, and how well each sentence answers them."""
+"""How well each sentence answers the questions that guide a summary."""
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import yaml
 from numpy.typing import NDArray
-from pydantic import TypeAdapter, ValidationError
 
-from topickeep.errors import InputError
-from topickeep.files import read_text
-from topickeep.plugins import Options
 from topickeep.records import Sentence
 from topickeep.summarizers.guided.keywords import Thesaurus, terms
 from topickeep.text.tokens import words
@@ -26,25 +20,6 @@ ENTITY_TYPES = {
     "how much|costs?": frozenset({"MONEY", "QUANTITY", "PERCENT"}),
     "how (?:far|big|large|deep)": frozenset({"QUANTITY"}),
 }
-
-
-class Category(Options):
-    name: str
-    aspects: dict[str, str]
-
-
-def read_categories(path: Path) -> dict[str, dict[str, str]]:
-    """Each category's named questions, under its key and under its name, both in lower case."""
-    try:
-        found = TypeAdapter(dict[int | str, Category]).validate_python(yaml.safe_load(read_text(path)))
-    except yaml.YAMLError as error:
-        raise InputError(f"{path}: is not valid YAML: {' '.join(str(error).split())}") from error
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = "".join(f"{part}: " for part in fault["loc"])
-        advice = "Each category has a `name`, and `aspects` that map a name to a question."
-        raise InputError(f"{path}: {place}{fault['msg']}. {advice}") from error
-    return {str(label).lower(): entry.aspects for key, entry in found.items() for label in (key, entry.name)}
 
 
 class Aspect(NamedTuple):

@@ -13,6 +13,7 @@ from topickeep.language.wordnet import WordNet
 from topickeep.records import Cluster, Sentence
 from topickeep.summarizers import Explained, Reason, Workload
 from topickeep.summarizers.guided import Guided, aspects, novelty
+from topickeep.summarizers.guided.categories import questions, read_categories
 from topickeep.summarizers.guided.edges import Edges
 from topickeep.summarizers.guided.features import Cues, mix, title_matches
 from topickeep.summarizers.guided.keywords import Thesaurus, keywords
@@ -30,7 +31,7 @@ class Pipeline:
         if work.model is None or work.wordnet is None:
             raise ValueError("guided needs WordNet, and the folder that its `train` filled")
         self.options = options
-        self.categories, self.cues = aspects.read_categories(options.categories), Cues(options.cue_words)
+        self.categories, self.cues = read_categories(options.categories), Cues(options.cue_words)
         self.background = Background.load(work.model)
         self.thesaurus = Thesaurus(open_wordnet(work.wordnet), options.senses)
 
@@ -40,7 +41,8 @@ class Pipeline:
             return Explained("", [])
         stems = [set(keywords(sentence)) for sentence in sentences]
         expanded = [own | self.thesaurus.expand(sentence) for own, sentence in zip(stems, sentences, strict=True)]
-        asked = [aspects.expand(name, question, self.thesaurus) for name, question in self.questions(cluster).items()]
+        named = questions(cluster, self.options.aspects, self.categories)
+        asked = [aspects.expand(name, question, self.thesaurus) for name, question in named.items()]
         matches = aspects.match(asked, sentences, stems)
         parts = self.weigh(cluster, sentences, stems, expanded, matches)
         weights = sum(parts.values(), np.zeros(len(sentences)))
@@ -65,12 +67,6 @@ class Pipeline:
         reasons = [reason(place, candidates[place]) for place in chosen]
         reasons = reasons or [reason(ranking[0], extract(candidates, ranking, words))]  # none fits, so one is cut
         return Explained("\n".join(reason.sentence for reason in reasons), reasons)
-
-    def questions(self, cluster: Cluster) -> dict[str, str]:
-        """By name. A user's own question is its own name."""
-        if self.options.aspects is None and not cluster.aspects:
-            return self.categories.get(cluster.category.strip().lower(), {})
-        return {text: text for text in (cluster.aspects if self.options.aspects is None else self.options.aspects)}
 
     def weigh(
         self,

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveInt
 
+from topickeep.neural.hub import Download, NameOrFolder
 from topickeep.summarizers import Explained, Step, Summarizer, Workload
 from topickeep.summarizers.pretrained.conversion import Conversion
-from topickeep.summarizers.pretrained.download import Download
 
 
 class Pretrained(Summarizer):
-    model: str | Path = Field(description="A name on the Hugging Face hub, or a folder.")
+    model: NameOrFolder = Field(description="A name on the Hugging Face hub, or a folder.")
     revision: str = Field(
         "main", description="A commit or a tag. A branch is pinned to its commit at the first download."
     )
@@ -35,12 +35,6 @@ class Pretrained(Summarizer):
     seconds_per_megabyte: ClassVar = 100.0
     mem_mb: ClassVar = 10_000
     batch: ClassVar = 8
-
-    @field_validator("model")
-    @classmethod
-    def _name_or_folder(cls, model: Any) -> Any:
-        path = Path(model).expanduser()
-        return path if path.is_dir() or str(model).startswith((".", "/", "~")) else model
 
     def steps(self) -> list[Step]:
         folder = self.model if isinstance(self.model, Path) else None

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
+from topickeep.neural.hub import load
 from topickeep.progress import log
-from topickeep.summarizers.pretrained.loading import load
 from topickeep.work import Step, Workload
 
 CONVERTED = "ctranslate2"

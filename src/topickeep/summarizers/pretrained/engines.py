@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from topickeep.errors import InputError
-from topickeep.summarizers.pretrained.loading import load
+from topickeep.neural.hub import load
 from topickeep.summarizers.pretrained.prompts import PRIMERA_SEPARATOR
 
 NOT_FINITE = "the model gave a score that is not finite. It probably overflows; set `precision: float32`."

@@ -9,10 +9,10 @@ from transformers import GenerationConfig
 
 from topickeep.devices import device
 from topickeep.neural.batching import Shrinking
+from topickeep.neural.hub import load
 from topickeep.neural.precision import number_type
 from topickeep.summarizers.pretrained.conversion import CONVERTED
 from topickeep.summarizers.pretrained.engines import Settings, WithCTranslate2, WithTransformers
-from topickeep.summarizers.pretrained.loading import load
 from topickeep.summarizers.pretrained.prompts import Prompter, default_prompt, positions
 from topickeep.text.budget import whole_sentences
 from topickeep.text.markup import clean

@@ -1,14 +1,24 @@
-"""Download a model's weights, settings and tokenizer, and none of its code."""
+"""Hugging Face models, by name or folder: their weights, settings and tokenizers, and none of their code."""
 
 import shutil
 from pathlib import Path
-from typing import ClassVar
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator
 
 from topickeep.errors import InputError
 from topickeep.progress import log
 from topickeep.work import Step, Workload
 
 SETTINGS = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
+
+
+def _name_or_folder(model: str | Path) -> str | Path:
+    path = Path(model).expanduser()
+    return path if path.is_dir() or str(model).startswith((".", "/", "~")) else model
+
+
+NameOrFolder = Annotated[str | Path, AfterValidator(_name_or_folder)]
 
 
 class Download(Step):
@@ -29,7 +39,7 @@ class Download(Step):
             except Exception as error:  # the hub's client raises its own, its HTTP library's and the system's
                 reason = " ".join(str(error).split())[:300]
                 raise InputError(
-                    f"cannot download {self.name} at {revision}: {reason} A folder can be `model` too."
+                    f"cannot download {self.name} at {revision}: {reason} A folder can stand for the name."
                 ) from error
 
         snapshot = fetch(self.revision, [*SETTINGS, "model*.safetensors"])
@@ -40,3 +50,16 @@ class Download(Step):
             shutil.copyfile(path, folder / path.name)
         (folder / "revision").write_text(snapshot.name)
         log.info(f"{self.name} is pinned at {snapshot.name}.")
+
+
+def load(part: str, folder: Path, **options: Any) -> Any:
+    import transformers
+
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        return getattr(transformers, part).from_pretrained(
+            folder, trust_remote_code=False, local_files_only=True, **options
+        )
+    except (OSError, ValueError) as error:
+        reason = " ".join(str(error).split())[:300]
+        raise InputError(f"{folder}: transformers cannot load this model, with remote code off: {reason}") from error

@@ -1,0 +1,37 @@
+"""The questions that guide a cluster's summary: the user's, its own, or its category's."""
+
+from pathlib import Path
+
+import yaml
+from pydantic import TypeAdapter, ValidationError
+
+from topickeep.errors import InputError
+from topickeep.files import read_text
+from topickeep.plugins import Options
+from topickeep.records import Cluster
+
+
+class Category(Options):
+    name: str
+    aspects: dict[str, str]
+
+
+def read_categories(path: Path) -> dict[str, dict[str, str]]:
+    """Each category's named questions, under its key and under its name, both in lower case."""
+    try:
+        found = TypeAdapter(dict[int | str, Category]).validate_python(yaml.safe_load(read_text(path)))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: is not valid YAML: {' '.join(str(error).split())}") from error
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = "".join(f"{part}: " for part in fault["loc"])
+        advice = "Each category has a `name`, and `aspects` that map a name to a question."
+        raise InputError(f"{path}: {place}{fault['msg']}. {advice}") from error
+    return {str(label).lower(): entry.aspects for key, entry in found.items() for label in (key, entry.name)}
+
+
+def questions(cluster: Cluster, given: list[str] | None, categories: dict[str, dict[str, str]]) -> dict[str, str]:
+    """By name. A user's own question is its own name."""
+    if given is None and not cluster.aspects:
+        return categories.get(cluster.category.strip().lower(), {})
+    return {text: text for text in (cluster.aspects if given is None else given)}

@@ -1,0 +1,114 @@
+"""Many texts split into sentences and words once, as arrays that every score can use."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from topickeep import tables
+from topickeep.text.budget import WORD
+from topickeep.text.tokens import BOUNDARY, END, SKIP, Lexicon, words
+
+Numbers = NDArray[Any]  # whole numbers of any width
+LAYOUT = tables.schema(
+    vocabulary=pa.large_list(pa.large_string()),
+    sentences=pa.large_list(pa.large_string()),
+    tokens=pa.large_list(pa.int32()),
+    counted=pa.large_list(pa.bool_()),
+    **dict.fromkeys(["sentence_starts", "text_starts", "group_starts"], pa.large_list(pa.int64())),
+)
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Groups of texts, such as each cluster's documents. Each list of starts ends with the total."""
+
+    vocabulary: list[str]
+    sentences: list[str]
+    tokens: NDArray[np.int32]
+    counted: NDArray[np.bool_]  # whether a token opens one of the words that a budget counts
+    sentence_starts: Numbers  # in tokens
+    text_starts: Numbers  # in sentences
+    group_starts: Numbers  # in texts
+
+    @classmethod
+    def of(
+        cls, groups: Sequence[Sequence[str]], split: Callable[[str], list[str]], vocabulary: Iterable[str] = ()
+    ) -> Self:
+        """The words of `vocabulary` keep their numbers."""
+        texts = [split(text) for group in groups for text in group]
+        sentences, runs = list(chain(*texts)), _Runs(vocabulary)
+        left, parts = iter(sentences), [np.array([BOUNDARY], np.int32)]
+        while batch := list(islice(left, 20_000)):
+            joined = "".join([f"{sentence.replace(END, ' ')} {END} " for sentence in batch]).replace(" n't", "n't")
+            parts.append(np.fromiter(chain.from_iterable(map(runs.__getitem__, joined.split())), np.int32))
+        found = np.concatenate(parts)
+        ends = np.flatnonzero(found == BOUNDARY)
+        found = found[found != BOUNDARY]
+        starts = ends - np.arange(len(ends)), starts_of(map(len, texts)), starts_of(map(len, groups))
+        return cls(list(runs.numbers), sentences, found >> 1, (found & 1).astype(bool), *starts)
+
+    def save(self, folder: Path) -> None:
+        tables.write(folder / "tokens.parquet", LAYOUT, {name: [getattr(self, name)] for name in LAYOUT.names})
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        table = tables.read(folder / "tokens.parquet")
+        vocabulary, sentences, *numbers = (table[field.name][0].values for field in fields(cls))
+        return cls(vocabulary.to_pylist(), sentences.to_pylist(), *(row.to_numpy(False) for row in numbers))
+
+    @property
+    def group_sentences(self) -> Numbers:
+        return self.text_starts[self.group_starts]
+
+    @property
+    def group_tokens(self) -> Numbers:
+        return self.sentence_starts[self.group_sentences]
+
+    def terms(self, lexicon: Lexicon) -> NDArray[np.int32]:
+        """Each token's term, which is negative where the lexicon skips it."""
+        used = np.flatnonzero(np.bincount(self.tokens)).tolist()
+        table = np.full(len(self.vocabulary), SKIP, np.int32)
+        table[used] = [lexicon[self.vocabulary[word]] for word in used]
+        return table[self.tokens]
+
+
+class _Runs(dict[str, tuple[int, ...]]):
+    """For each run between spaces, its tokens: twice the word's number, and one more if it is counted."""
+
+    def __init__(self, vocabulary: Iterable[str]) -> None:
+        super().__init__({END: (BOUNDARY,)})
+        self.numbers = {word: number for number, word in enumerate(vocabulary)}
+
+    def __missing__(self, run: str) -> tuple[int, ...]:
+        counted, numbers = WORD.findall(run), self.numbers
+        self[run] = found = tuple(
+            2 * numbers.setdefault(word, len(numbers)) + (bool(counted) and not place)
+            for part in counted or [run]
+            for place, word in enumerate(words(part))
+        )
+        return found
+
+
+def starts_of(sizes: Iterable[int]) -> NDArray[np.int64]:
+    return np.append(0, np.fromiter(sizes, np.int64).cumsum())
+
+
+def owners(starts: Numbers) -> NDArray[np.int32]:
+    """For each item, the part that it is in."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+
+
+def counts(terms: Numbers, starts: Numbers, width: int) -> csr_array:
+    """Parts x terms, without the negative terms."""
+    kept = terms >= 0
+    bounds = np.searchsorted(np.flatnonzero(kept), starts)
+    matrix = csr_array((np.ones(bounds[-1]), terms[kept], bounds), shape=(len(starts) - 1, width))
+    matrix.sum_duplicates()
+    return matrix
