@@ -8,6 +8,7 @@ datasets:
 
 # The label names the method unless `method` does. Gold and the controls (lead, random, other_cluster) are always there.
 systems:
+  keeper: # without a train split, its salience is unsupervised
   lexrank:
   textrank:
   mmr: {diversity: 0.5}

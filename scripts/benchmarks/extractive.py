@@ -40,7 +40,8 @@ def sumy(kind: type, clusters: list[Cluster], stripped: bool) -> None:
 
 
 def ours(summarizer: Summarizer, clusters: list[Cluster]) -> None:
-    stems.cache_clear()
+    stems().clear()
+    stems().__init__(stems().term)
     for cluster in clusters:
         summarizer.summarize(cluster, 250)
 

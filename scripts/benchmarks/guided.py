@@ -1,4 +1,4 @@
-"""What the benchmarks of `guided` share: annotated clusters, and a trained run."""
+"""What the benchmarks of guided and update summaries share: annotated clusters, and a trained run."""
 
 import argparse
 import tempfile
@@ -12,8 +12,7 @@ from topickeep.language import packages
 from topickeep.language.annotator import Annotator
 from topickeep.language.storage import annotated
 from topickeep.records import Annotation, Cluster, Sentence
-from topickeep.summarizers import Explained, Workload
-from topickeep.summarizers.guided import Guided
+from topickeep.summarizers import Explained, Summarizer, Workload
 
 Article = tuple[str, list[Sentence]]
 
@@ -45,9 +44,9 @@ def as_update(cluster: Cluster, earlier: Sequence[Article], later: Sequence[Arti
     )
 
 
-def summaries(system: Guided, clusters: Sequence[Cluster], words: int = 100) -> Iterator[Explained]:
-    """Trains and loads at once, and summarizes a cluster at each step."""
+def summaries(system: Summarizer, clusters: Sequence[Cluster], words: int = 100) -> Iterator[Explained]:
+    """Trains on those clusters and loads at once, and summarizes a cluster at each step."""
     with tempfile.TemporaryDirectory() as folder:
         work = Workload(clusters, words, model=Path(folder), wordnet=packages.fetch("wordnet"))
-        system.train(work, Path(folder))
+        system.steps()[-1].train(work, Path(folder))
         return system.summarize_all(work)

@@ -17,6 +17,7 @@ from topickeep.rouge.scoring import score
 from topickeep.rouge.settings import RougeSettings
 from topickeep.stats import paired_test
 from topickeep.summarizers.guided import Guided
+from topickeep.summarizers.keeper import Keeper
 
 FILES = {"geography": "eq_100_geo.txt", "recovery": "eq_100_rescue.txt"}
 WORDINGS = {
@@ -82,9 +83,9 @@ if __name__ == "__main__":
     picks = {name: [picked[name][text] for text in texts] for name in FILES}
 
     def system(
-        measure: Callable[..., np.ndarray], run: int, asked: dict[str, str], guide: str, aspect: str
+        measure: Callable[..., np.ndarray], kind: type, asked: dict[str, str], guide: str, aspect: str
     ) -> np.ndarray:
-        made = summaries(Guided(run=run, aspects=[asked[guide]]), clusters, arguments.words)
+        made = summaries(kind(aspects=[asked[guide]]), clusters, arguments.words)
         return measure([one.summary for one in made], picks[aspect])
 
     def people(measure: Callable[..., np.ndarray], guide: str, aspect: str) -> np.ndarray:
@@ -105,5 +106,6 @@ if __name__ == "__main__":
             "p",
         )
         for wording, asked in WORDINGS.items():
-            compare(f"wording {wording}", partial(system, measure, 2, asked))
+            for kind in Guided, Keeper:
+                compare(f"{kind.__name__}, wording {wording}", partial(system, measure, kind, asked))
         compare("people", partial(people, measure))

@@ -11,6 +11,7 @@ from topickeep.records import Cluster
 from topickeep.rouge.scoring import score
 from topickeep.rouge.settings import RougeSettings
 from topickeep.summarizers.guided import Guided
+from topickeep.summarizers.keeper import Keeper
 from topickeep.text.tokens import words
 
 
@@ -26,7 +27,7 @@ def repeated(summary: str, cluster: Cluster) -> float:
     return sum(found) / max(len(found), 1)
 
 
-def measure(system: Guided, clusters: list[Cluster]) -> list[float]:
+def measure(system: Guided | Keeper, clusters: list[Cluster]) -> list[float]:
     texts = [made.summary for made in summaries(system, clusters)]
     rouge = score(texts, [cluster.references for cluster in clusters], ["rouge1"], RougeSettings())["rouge1"]
     return [np.mean(list(map(repeated, texts, clusters))), rouge.mean(), np.mean([len(text.split()) for text in texts])]
@@ -35,7 +36,12 @@ def measure(system: Guided, clusters: list[Cluster]) -> list[float]:
 if __name__ == "__main__":
     clusters = [halved(cluster) for cluster in annotated_from_command_line(__doc__) if len(cluster.documents) > 1]
     row(f"{len(clusters)} clusters, without and with the update", "bigrams repeated", "less by", "ROUGE-1 F", "words")
-    for options in {"run": 1}, {"run": 2}, {"run": 2, "dimensions": 20}:
-        plain, new = (measure(Guided(update=update, **options), clusters) for update in (False, True))
+    for kind, options in (
+        (Guided, {"run": 1}),
+        (Guided, {"run": 2}),
+        (Guided, {"run": 2, "dimensions": 20}),
+        (Keeper, {}),
+    ):
+        plain, new = (measure(kind(update=update, **options), clusters) for update in (False, True))
         shares, rouge, length = (f"{before:.3g}, {after:.3g}" for before, after in zip(plain, new, strict=True))
-        row(options, shares, f"{1 - new[0] / plain[0]:.0%}", rouge, length)
+        row(f"{kind.__name__} {options}", shares, f"{1 - new[0] / plain[0]:.0%}", rouge, length)

@@ -7,6 +7,7 @@ datasets:
   demo: {format: demo, words: 100}
 
 systems:
+  keeper:
   mmr:
   textrank:
   lexrank:

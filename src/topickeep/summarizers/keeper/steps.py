@@ -1,0 +1,29 @@
+"""The work before any summary. The steps have no options, so that changing `topic_weight` trains nothing again."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from topickeep.work import Step, Workload
+
+SALIENCE_FILE = "salience.npz"
+
+
+class LearnSalience(Step):
+    split: ClassVar = "train"
+    optional: ClassVar = True
+    publishes: ClassVar = (SALIENCE_FILE,)
+    seconds_per_megabyte: ClassVar = 1.5
+
+    def train(self, work: Workload, folder: Path) -> None:
+        from topickeep.summarizers.keeper.learning import learn
+
+        learn(work.clusters).save(folder / SALIENCE_FILE)
+
+
+class SurveySources(Step):
+    seconds_per_megabyte: ClassVar = 0.7
+
+    def train(self, work: Workload, folder: Path) -> None:
+        from topickeep.summarizers.keeper.survey import Survey
+
+        Survey.of(work.clusters).save(folder)
