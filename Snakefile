@@ -21,6 +21,10 @@ include: "workflow/rules/comparisons.smk"
 include: "workflow/rules/results.smk"
 
 
+onstart:
+    study.launcher.start_nursery()
+
+
 onsuccess:
     ending.record_jobs(study)
     ending.show_results(study)

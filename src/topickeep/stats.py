@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri, stdtr, stdtrit
 
 DRAWS = 2000
+MOST_UNITS = 2000  # more clusters than this are drawn in as many random groups, whose mean varies just as much
 LEVEL = 0.05
 Values = NDArray[np.float64]  # clusters x seeds; a score that has no seed has one column
 
@@ -43,7 +44,10 @@ def interval(values: NDArray[np.floating], statistic: Callable[[Values], Values]
     clusters, seeds = values.shape[:2]
     means = values.mean(axis=0, dtype=np.float64)
     centred = (values - means).astype(np.float32).reshape(clusters, -1)
-    drawn = means + (_weights(clusters, 0) @ centred).reshape(DRAWS, *means.shape)
+    if clusters > MOST_UNITS:
+        shuffled = centred[np.random.default_rng(0).permutation(clusters)]
+        centred = np.add.reduceat(shuffled, np.arange(MOST_UNITS) * clusters // MOST_UNITS) * (MOST_UNITS / clusters)
+    drawn = means + (_weights(len(centred), 0) @ centred).reshape(DRAWS, *means.shape)
     if statistic:
         means, drawn = statistic(means), statistic(drawn)
     mean = float(means.mean())

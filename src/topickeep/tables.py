@@ -66,6 +66,11 @@ def read_clusters(folder: Path, *shard: int) -> list[Cluster]:
     return [Cluster(**row) for row in shard_of(read(folder / "clusters.parquet"), *shard).to_pylist()]
 
 
+def read_ids(folder: Path) -> list[str]:
+    ids: list[str] = read(folder / "clusters.parquet", "id")["id"].to_pylist()
+    return ids
+
+
 def read_roster(folder: Path) -> list[Listing]:
     return [Listing(**row) for row in read(folder / "roster.parquet").to_pylist()]
 

@@ -9,7 +9,7 @@ from topickeep.sheets import write_csv
 
 
 def run(out: Path, clusters: Path, systems: dict[str, Path], scores: dict[str, Path]) -> None:
-    kept = dict.fromkeys(tables.read(clusters / "clusters.parquet", "id")["id"].to_pylist())
+    kept = dict.fromkeys(tables.read_ids(clusters))
     skipped = [
         ("", row.id, "all its documents are flagged" if row.documents else "the cluster has no text")
         for row in tables.read_roster(clusters)

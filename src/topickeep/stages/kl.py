@@ -3,18 +3,19 @@
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from topickeep import tables
 from topickeep.comparisons.robustness import Setting
 from topickeep.scores import Score, write_scores
 from topickeep.store.digests import digest
-from topickeep.summarizers.random import shuffled
-from topickeep.text.budget import count_words, first_words
+from topickeep.text.encoded import Encoded, Numbers, counts
+from topickeep.text.tokens import SKIP, Lexicon
 from topickeep.topics.divergence import js, kl
-from topickeep.topics.inference import Bags
+from topickeep.topics.inference import infer
 from topickeep.topics.models import Models
 from topickeep.topics.vectors import TopicVectors
-from topickeep.topics.vocabulary import load_vocabulary
+from topickeep.topics.vocabulary import known_words, load_vocabulary
 
 MOST_TOO_SHORT = 0.1
 
@@ -22,6 +23,7 @@ MOST_TOO_SHORT = 0.1
 def run(
     out: Path,
     clusters: Path,
+    tokens: Path,
     summaries: Path,
     sources: Path,
     vectors: Path,
@@ -32,23 +34,25 @@ def run(
     source, summary = TopicVectors.load(sources / "means.parquet").pair(TopicVectors.load(vectors / "theta.parquet"))
     ids, scores, grid = summary.ids, {}, dict[str, Score]()
     if ids:
-        texts, vocabulary = tables.read_summaries(summaries), load_vocabulary(model)
-        extracts = {cluster.id: shuffled(cluster) for cluster in tables.read_clusters(clusters)}
+        texts, known = tables.read_summaries(summaries), known_words(load_vocabulary(model))
+        own, extracts = (
+            Encoded.of([[texts[key]] for key in ids], lambda text: [text]),
+            Encoded.load(tokens / "shuffled.parquet"),
+        )
         # A summary with no known word has failed. It is measured as if it had the common length, not excused as short.
         failed = summary.known_words == 0
-        lengths = {
-            key: max(count_words(texts[key]), equal_words * bool(lost)) for key, lost in zip(ids, failed, strict=True)
-        }
-        whole = Bags.of([(key, texts[key]) for key in ids], vocabulary)
-        cut = Bags.of([(key, first_words(texts[key], equal_words)) for key in ids], vocabulary)
-        random = Bags.of([(key, first_words(extracts[key], lengths[key])) for key in ids], vocabulary)
-        models = Models.load(model / "models.npz")
-        chance, too_short = random.infer(models).theta, np.array([[lengths[key] < equal_words] for key in ids])
+        lengths = np.maximum(own.lengths(), equal_words * failed)
+        places = {key: place for place, key in enumerate(tables.read_ids(clusters))}
+        rows, wanted = [places[key] for key in ids], np.zeros(len(places), int)
+        wanted[rows] = lengths
+        whole, cut = _opening(own, known, lengths), _opening(own, known, np.full(len(ids), equal_words))
+        random, models = _opening(extracts, known, wanted)[rows], Models.load(model / "models.npz")
+        chance, too_short = infer(random, models.phi, models.alpha), lengths[:, None] < equal_words
         too_short |= too_short.mean() > MOST_TOO_SHORT  # the mean of the rest would not compare with other systems'
         values = {
             "kl": kl(source.theta, summary.theta),
             "js": js(source.theta, summary.theta),
-            "kl_equal_length": np.where(too_short, np.nan, kl(source.theta, cut.infer(models).theta)),
+            "kl_equal_length": np.where(too_short, np.nan, kl(source.theta, infer(cut, models.phi, models.alpha))),
             "kl_random": kl(source.theta, chance),
             "js_random": js(source.theta, chance),
             "no_known_word": failed[:, None].astype(float),
@@ -59,10 +63,18 @@ def run(
         scores = {metric: Score(ids, value, signature) for metric, value in values.items()}
         for other in Models.sweep(sweep):
             means = TopicVectors.load(sources / f"means-{other.topics}-{other.alpha}.parquet").pair(summary)[0].theta
-            theta = whole.infer(other).theta
+            seeds = len(other.seeds)
+            same = np.array_equal(other.phi, models.phi[:seeds]) and other.alpha == models.alpha
+            theta = summary.theta[:, :seeds] if same else infer(whole, other.phi, other.alpha)
             found = {"kl": kl(means, theta), "kl_reverse": kl(theta, means), "js": js(means, theta)}
             if other.alpha == models.alpha:
-                found["js_random"] = js(means, random.infer(other).theta)
+                found["js_random"] = js(means, chance[:, :seeds] if same else infer(random, other.phi, other.alpha))
             grid |= {str(Setting(other.topics, other.alpha, name)): Score(ids, value) for name, value in found.items()}
     write_scores(out / "scores.parquet", scores)
     write_scores(out / "sweep.parquet", grid)
+
+
+def _opening(texts: Encoded, known: Lexicon, words: Numbers) -> csr_array:
+    """The known words among the first so many of each text."""
+    within = texts.places() <= np.repeat(words, np.diff(texts.group_tokens))
+    return counts(np.where(within, texts.terms(known), SKIP), texts.group_tokens, len(known.terms))[:, :-1]

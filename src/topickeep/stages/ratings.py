@@ -11,7 +11,7 @@ from topickeep.scores import Score, write_scores
 
 def run(out: Path, file: Path, clusters: Path, system: str, systems: list[str]) -> None:
     given = read_ratings(file, systems, {row.id for row in tables.read_roster(clusters)})
-    order, scores = tables.read(clusters / "clusters.parquet", "id")["id"].to_pylist(), {}
+    order, scores = tables.read_ids(clusters), {}
     for (label, metric), values in given.items():
         if label == system:
             ids = [key for key in order if key in values]

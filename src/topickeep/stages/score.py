@@ -26,7 +26,11 @@ def run(
     annotations: Path | None = None,
     spacy_model: Path | None = None,
 ) -> None:
-    texts, found, sources = tables.read_summaries(summaries), tables.read_clusters(clusters), Encoded.load(tokens)
+    texts, found, sources = (
+        tables.read_summaries(summaries),
+        tables.read_clusters(clusters),
+        Encoded.load(tokens / "sources.parquet"),
+    )
     found = annotated(found, annotations, "references") if annotations else found
     found = list(map(_other_references, found)) if is_gold else found
 

@@ -1,11 +1,22 @@
 """Split a dataset's documents into sentences and words, once for all the systems' scores."""
 
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from topickeep import tables
+from topickeep.summarizers.random import shuffled
 from topickeep.text.encoded import Encoded
 from topickeep.text.sentences import split_sentences
 
 
 def run(out: Path, clusters: Path) -> None:
-    Encoded.of(tables.read(clusters / "clusters.parquet", "documents")[0].to_pylist(), split_sentences).save(out)
+    ids, documents = (column.to_pylist() for column in tables.read(clusters / "clusters.parquet", "id", "documents"))
+    sources = Encoded.of(documents, split_sentences)
+    sources.save(out / "sources.parquet")
+    bounds = pairwise(sources.group_sentences.tolist())
+    orders = [
+        [start + place for place in shuffled(key, sources.sentences[start:stop])]
+        for key, (start, stop) in zip(ids, bounds, strict=True)
+    ]
+    replace(sources.regrouped(orders), sentences=[]).save(out / "shuffled.parquet")

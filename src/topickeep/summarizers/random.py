@@ -6,7 +6,6 @@ from typing import ClassVar
 from pydantic import Field
 
 from topickeep.summarizers import Cluster, Extractive
-from topickeep.text.sentences import split_all
 
 
 class Random(Extractive):
@@ -15,10 +14,14 @@ class Random(Extractive):
     light: ClassVar = True
 
     def rank(self, sentences: list[str], cluster: Cluster) -> list[int]:
-        return Generator(f"{self.seed} {cluster.id}").sample(range(len(sentences)), len(sentences))
+        return _drawn(f"{self.seed} {cluster.id}", len(sentences))
 
 
-def shuffled(cluster: Cluster) -> str:
-    """All the cluster's distinct sentences in a random order, to be cut to any length. The draw is not `random`'s."""
-    sentences = list(dict.fromkeys(split_all(cluster.documents)))
-    return " ".join(sentences[index] for index in Random(seed=-1).rank(sentences, cluster))
+def shuffled(cluster: str, sentences: list[str]) -> list[int]:
+    """A cluster's distinct sentences in a random order, to be cut to any length. The draw is not `random`'s."""
+    distinct = list(dict(zip(sentences, range(len(sentences)), strict=True)).values())
+    return [distinct[place] for place in _drawn(f"-1 {cluster}", len(distinct))]
+
+
+def _drawn(seed: str, count: int) -> list[int]:
+    return Generator(seed).sample(range(count), count)

@@ -46,7 +46,7 @@ class Encoded:
         sentences, runs = list(chain(*texts)), _Runs(vocabulary)
         left, parts = iter(sentences), [np.array([BOUNDARY], np.int32)]
         while batch := list(islice(left, 20_000)):
-            joined = "".join([f"{sentence.replace(END, ' ')} {END} " for sentence in batch]).replace(" n't", "n't")
+            joined = "".join([f"{sentence.replace(END, ' ')} {END}\n" for sentence in batch]).replace(" n't", "n't")
             parts.append(np.fromiter(chain.from_iterable(map(runs.__getitem__, joined.split())), np.int32))
         found = np.concatenate(parts)
         ends = np.flatnonzero(found == BOUNDARY)
@@ -54,12 +54,12 @@ class Encoded:
         starts = ends - np.arange(len(ends)), starts_of(map(len, texts)), starts_of(map(len, groups))
         return cls(list(runs.numbers), sentences, found >> 1, (found & 1).astype(bool), *starts)
 
-    def save(self, folder: Path) -> None:
-        tables.write(folder / "tokens.parquet", LAYOUT, {name: [getattr(self, name)] for name in LAYOUT.names})
+    def save(self, path: Path) -> None:
+        tables.write(path, LAYOUT, {name: [getattr(self, name)] for name in LAYOUT.names})
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        table = tables.read(folder / "tokens.parquet")
+    def load(cls, path: Path) -> Self:
+        table = tables.read(path)
         vocabulary, sentences, *numbers = (table[field.name][0].values for field in fields(cls))
         return cls(vocabulary.to_pylist(), sentences.to_pylist(), *(row.to_numpy(False) for row in numbers))
 
@@ -70,6 +70,24 @@ class Encoded:
     @property
     def group_tokens(self) -> Numbers:
         return self.sentence_starts[self.group_sentences]
+
+    def regrouped(self, groups: Sequence[Sequence[int]]) -> Self:
+        """Each list of sentences as a group of one text."""
+        chosen = np.fromiter(chain(*groups), np.intp)
+        sizes = np.diff(self.sentence_starts)[chosen]
+        starts, sentences = np.append(0, sizes.cumsum()), [self.sentences[number] for number in chosen.tolist()]
+        at = np.repeat(self.sentence_starts[chosen] - starts[:-1], sizes) + np.arange(starts[-1])
+        bounds = starts, starts_of(map(len, groups)), np.arange(len(groups) + 1)
+        return type(self)(self.vocabulary, sentences, self.tokens[at], self.counted[at], *bounds)
+
+    def places(self) -> NDArray[np.int32]:
+        """For each token, the number of its word in its group, as a budget counts them from 1."""
+        counted, starts = np.append(0, self.counted).cumsum(dtype=np.int32), self.group_tokens
+        return counted[1:] - np.repeat(counted[starts[:-1]], np.diff(starts))
+
+    def lengths(self) -> NDArray[np.intp]:
+        """Each group's words, as a budget counts them."""
+        return np.diff(np.searchsorted(np.flatnonzero(self.counted), self.group_tokens))
 
     def terms(self, lexicon: Lexicon) -> NDArray[np.int32]:
         """Each token's term, which is negative where the lexicon skips it."""

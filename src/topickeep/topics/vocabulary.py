@@ -64,9 +64,14 @@ def learn(texts: Sequence[str], min_texts: int | None = None, max_share: float =
     )
 
 
-def encode(texts: Sequence[str], vocabulary: list[str]) -> csr_array:
-    """Texts x words, with one more column for the content words that are not in the vocabulary."""
+def known_words(vocabulary: list[str]) -> Lexicon:
+    """Words by their place in the vocabulary, with one more number for the content words that are not in it."""
     numbers = {word: number for number, word in enumerate([*vocabulary, ""])}
     lexicon = Lexicon(lambda word: word if word in numbers else content_word(word) and "")
     lexicon.terms = numbers
-    return count_matrix(*lexicon.encode(texts), len(numbers))
+    return lexicon
+
+
+def encode(texts: Sequence[str], vocabulary: list[str]) -> csr_array:
+    """Texts x `known_words`."""
+    return count_matrix(*known_words(vocabulary).encode(texts), len(vocabulary) + 1)

@@ -215,6 +215,7 @@ class DatasetPlanner:
     def divergence(self, label: str, model: Entry | Path, sweep: list[Entry]) -> Entry:
         texts = {
             "clusters": self.clusters,
+            "tokens": self.tokens,
             "summaries": self.summaries[label],
             "equal_words": self.dataset.common_length(),
         }

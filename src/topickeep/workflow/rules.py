@@ -1,9 +1,7 @@
 """What the rules need to know about the plan, as the functions of wildcards that Snakemake takes."""
 
-import json
 import os
 import re
-import shlex
 import sys
 import time
 from collections.abc import Callable, Mapping
@@ -12,11 +10,11 @@ from typing import Any
 
 from topickeep import HOME
 from topickeep.config import load_study
-from topickeep.devices import OVERRIDE
 from topickeep.errors import InputError
 from topickeep.store import code, entries, keys
 from topickeep.workflow import freshness
 from topickeep.workflow.jobs import Job
+from topickeep.workflow.launching import Launcher
 from topickeep.workflow.planning import plan_study
 
 
@@ -35,6 +33,7 @@ class Rules:
         except InputError as error:
             sys.exit(f"Error: {error}")
         self.store, self.results, self.cluster = study.store, study.results, study.cluster
+        self.launcher = Launcher(self.conda, self.on_node, cpu_only=study.cluster.gpu == "none")
         self.entry = f"{self.store}/{{stage}}/{{job}}/{entries.MANIFEST}"
         self.log = f"{self.results}/logs/{{stage}}/{{job}}.log"
         self.result, self.result_log = f"{self.results}/{{file}}", f"{self.results}/logs/publish/{{file}}.log"
@@ -68,24 +67,7 @@ class Rules:
         return self.job(wildcards).title
 
     def command(self, wildcards: Any) -> str:
-        described = self.job(wildcards).described(self.store)
-        path = os.pathsep.join(filter(None, [self.import_path(), os.getenv("PYTHONPATH")]))
-        variables = [f"PYTHONPATH={path}", *([f"{OVERRIDE}=cpu"] if self.cluster.gpu == "none" else [])]
-        python = ["python" if self.conda else sys.executable, "-P", "-m", "topickeep.stages"]
-        return f"{shlex.join(['env', *variables, *python])} <<< {shlex.quote(json.dumps(described))}"
-
-    def import_path(self) -> str:
-        """Where a job finds this very package. Our site-packages would hide a conda environment's own libraries."""
-        if (HOME / "src").exists():
-            return str(HOME / "src")
-        if not self.conda:
-            return ""
-        link = Path(".snakemake/topickeep/path/topickeep").absolute()
-        link.parent.mkdir(parents=True, exist_ok=True)
-        if not self.on_node and link.resolve() != HOME.parent.resolve():
-            link.unlink(missing_ok=True)
-            link.symlink_to(HOME.parent)
-        return str(link.parent)
+        return self.launcher.command(self.job(wildcards).described(self.store))
 
     def environment(self, wildcards: Any) -> str:
         job = self.job(wildcards)

@@ -7,7 +7,7 @@ import numpy as np
 from topickeep.summarizers.keeper.features import Floats
 from topickeep.summarizers.keeper.search import MODELS, TOPICS, Mixture
 from topickeep.summarizers.keeper.survey import ALPHA, SETTINGS, Survey
-from topickeep.text.encoded import Encoded, owners
+from topickeep.text.encoded import Encoded
 from topickeep.topics.inference import infer
 from topickeep.topics.vocabulary import encode
 
@@ -34,7 +34,7 @@ class Mixtures:
 
     def of(self, passages: Encoded, target: Floats) -> Mixture:
         numbers = np.array([self.numbers.get(word, -1) for word in passages.vocabulary], np.intp)[passages.tokens]
-        known, bounds, counted = np.flatnonzero(numbers >= 0), passages.group_tokens, passages.counted.cumsum()
+        known = np.flatnonzero(numbers >= 0)
         used, tokens = np.unique(numbers[known], return_inverse=True)
         order, models = np.argsort(-target, axis=0), np.arange(MODELS)
         largest, own = order[: TOPICS - 1], self.phi[used]
@@ -45,9 +45,9 @@ class Mixtures:
         alphas = np.full((TOPICS, MODELS), ALPHA, np.float32)
         alphas[-1] *= [k - (TOPICS - 1) for k, _, _ in SETTINGS]
         return Mixture(
-            np.searchsorted(known, bounds),
+            np.searchsorted(known, passages.group_tokens),
             tokens.astype(np.uint32),
-            (counted - counted[bounds[owners(bounds)]])[known],
+            passages.places()[known] - 1,
             np.ascontiguousarray(phi.reshape(len(used), TOPICS * MODELS), np.float32),
             np.vstack([target[largest, models], rest]).ravel(),
             alphas.ravel(),

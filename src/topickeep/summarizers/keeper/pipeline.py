@@ -22,7 +22,7 @@ from topickeep.text.budget import extract
 from topickeep.text.centrality import best_first
 from topickeep.text.encoded import Encoded, starts_of
 
-REFERENCE = 0.9  # its length as a share of the budget
+REFERENCE = 1.1  # its length as a share of the budget
 POOL, LEAST_POOL = 5, 40  # the search sees sentences for so many budgets, and at least so many sentences
 MOVES, MOST_MOVES = 100, 20_000  # for each passage, and in all
 AT_ONCE = 256  # clusters

@@ -1,0 +1,76 @@
+"""Start local jobs by forking a process that has the libraries loaded, which takes most of a short job's time.
+
+It loads none of our own stages, so each job still runs the code that its key was checked against.
+"""
+
+import atexit
+import contextlib
+import gc
+import importlib
+import json
+import os
+import select
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable
+
+ADDRESS = "TOPICKEEP_NURSERY"  # an environment variable: a socket in a folder that only this user can enter
+LIBRARIES = ["pandas", "pyarrow.parquet", "scipy.sparse", "scipy.special", "pydantic.main", "yaml", "matplotlib.figure"]
+
+
+def hand_over(address: str) -> int | None:
+    """Have the nursery do this process's job, with its streams and surroundings. None if the nursery has gone."""
+    with socket.socket(socket.AF_UNIX) as link:
+        try:
+            link.connect(address)
+            socket.send_fds(link, [b"\0"], [0, 1, 2])
+            link.sendall(f"{json.dumps([os.getcwd(), dict(os.environ)])}\n".encode())
+            if not link.recv(1):
+                return None
+        except OSError:
+            return None
+        return (link.recv(1) or b"\1")[0]  # a job that was killed sends no status
+
+
+def serve(listener: socket.socket, work: Callable[[], int]) -> None:
+    """Until standard input closes, which it does when the workflow ends, however it ends."""
+    atexit.register(os._exit, 0)  # runs last, and spares each job the unloading of those libraries
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for name in LIBRARIES:
+        importlib.import_module(name)
+    importlib.import_module("numba").njit(lambda: 0)()  # its first call fills its type tables
+    gc.freeze()
+    while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
+        with listener.accept()[0] as link:
+            if not os.fork():
+                listener.close()
+                _become_the_job(link)
+                status = work()
+                signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the caller is about to leave, as it should
+                link.send(bytes([status]))
+                return
+    os.unlink(address := listener.getsockname())
+    os.rmdir(os.path.dirname(address))
+
+
+def _become_the_job(link: socket.socket) -> None:
+    def stop_with_the_caller() -> None:
+        with contextlib.suppress(OSError):
+            os.read(watched, 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number, stream in enumerate(socket.recv_fds(link, 1, 3)[1]):
+        os.dup2(stream, number)
+        os.close(stream)
+    folder, environment = json.loads(link.makefile("rb").readline())
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    link.send(b"\0")
+    watched = os.dup(link.fileno())
+    threading.Thread(target=stop_with_the_caller, daemon=True).start()
