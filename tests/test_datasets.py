@@ -113,7 +113,7 @@ def test_optional_fields_and_numeric_ids(tmp_path):
     [
         ("a.jsonl", JSONL + '{"id": oops}\n', r"a.jsonl, line 3: invalid JSON"),
         ("a.jsonl", JSONL + JSONL, r"line 3: the id '007' is already used at .*line 1"),
-        ("a.jsonl", '{"id": 1, "text": "x"}', r"line 1: has no 'documents' field, only 'id', 'text'"),
+        ("a.jsonl", '{"id": 1, "body": "x"}', r"line 1: has no 'documents' field, only 'id', 'body'"),
         ("a.jsonl", '{"id": 1, "documents": [1]}', r"line 1: 'documents' must be a text or a list of texts"),
         ("a.jsonl", JSONL + '{"documents": "x"}', r"line 3: needs an 'id'"),
         ("a.jsonl", "<html>Try later</html>", r"is an HTML page"),

@@ -7,9 +7,10 @@ import pkgutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, TypeVar
+from types import UnionType
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, field_validator
 
 from topickeep.errors import InputError, suggest
 
@@ -25,6 +26,13 @@ class Options(BaseModel):
         coerce_numbers_to_str=True,
         defer_build=True,
     )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _one_for_a_list(cls, value: Any, info: ValidationInfo) -> Any:
+        kind = cls.model_fields[str(info.field_name)].annotation
+        kinds = set(get_args(kind) if get_origin(kind) in {Union, UnionType} else [kind]) - {type(None)}
+        return [value] if isinstance(value, str | int | float) and set(map(get_origin, kinds)) == {list} else value
 
 
 P = TypeVar("P", bound=Options)

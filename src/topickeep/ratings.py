@@ -1,6 +1,7 @@
 """People's ratings of summaries, from a table of system, id and a column for each rating."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
@@ -8,22 +9,25 @@ from statistics import fmean
 from typing import Any
 
 from topickeep.errors import InputError, suggest
-from topickeep.files import read_id, read_records
+from topickeep.files.records import read_id, read_records
 
 NOT_RATINGS = {"system", "id", "summary", "rater", "annotator", "assessor", "comment", ""}
+NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*$|True$|False$")  # a column without one holds remarks
 
 
 def read_ratings(file: Path, systems: Collection[str], ids: Collection[str]) -> dict[tuple[str, str], dict[str, float]]:
     """By system and metric, which is rating_<column>, then by id. Several raters' rows are averaged."""
     given: dict[tuple[str, str], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for place, record in read_records(file, ["system"]):
+    records = list(read_records(file, ["system"]))
+    numeric = {column for _, record in records for column, cell in record.items() if NUMBER.match(str(cell))}
+    for place, record in records:
         label, key = str(record.get("system", "")).strip(), read_id(place, record)
         if label not in systems:
             raise InputError(f"{place}: the study has no system '{label}'. {suggest(label, systems)}")
         if key not in ids:
             raise InputError(f"{place}: the dataset has no cluster '{key}'.")
         for column, cell in record.items():
-            if column not in NOT_RATINGS and not math.isnan(value := _number(place, column, cell)):
+            if column in numeric - NOT_RATINGS and not math.isnan(value := _number(place, column, cell)):
                 given[label, f"rating_{column}"][key].append(value)
     if not given:
         raise InputError(f"{file}: holds no rating. It needs the columns system and id, and one of numbers.")
@@ -32,7 +36,7 @@ def read_ratings(file: Path, systems: Collection[str], ids: Collection[str]) -> 
 
 def _number(place: str, column: str, cell: Any) -> float:
     try:
-        value = math.nan if cell is None or str(cell).strip() in {"", "NA"} else float(cell)
+        value = math.nan if cell is None or str(cell).strip().upper() in {"", "NA", "N/A"} else float(cell)
     except (TypeError, ValueError):
         value = math.inf
     if math.isinf(value):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from topickeep.errors import InputError
 from topickeep.records import Cluster, Listing
 
 FORMAT_VERSION = 1
+SHARD_ROWS = 256  # in a row group of a file that is read in shards
 TEXT = pa.string()
 TEXTS = pa.list_(TEXT)
 
@@ -31,8 +33,12 @@ MEASURES = schema(id=TEXT, metric=TEXT, value=pa.float64())
 SUMMARIES = schema(id=TEXT, summary=TEXT)
 
 
-def write(path: Path, layout: pa.Schema, columns: Mapping[str, Any] | pa.Table) -> None:
-    pq.write_table(pa.table({name: columns[name] for name in layout.names}, layout), path, compression="zstd")
+def write(
+    path: Path, layout: pa.Schema, columns: Mapping[str, Any] | pa.Table, row_group_size: int | None = None
+) -> None:
+    pq.write_table(
+        pa.table({name: columns[name] for name in layout.names}, layout), path, row_group_size, compression="zstd"
+    )
 
 
 def write_rows(path: Path, layout: pa.Schema, rows: Collection[Sequence[Any]]) -> None:
@@ -45,25 +51,36 @@ def check_version(path: Path, version: int) -> None:
 
 
 def read(path: Path, *columns: str) -> pa.Table:
+    return read_shard(path, columns)
+
+
+def read_shard(path: Path, columns: Sequence[str], shard: int = 0, shards: int = 1, batch: int = 1) -> pa.Table:
+    """One of `shards` consecutive parts, each of whole batches. Only its row groups are read."""
     with pq.ParquetFile(path) as file:
         check_version(path, int((file.schema_arrow.metadata or {}).get(b"topickeep.format", FORMAT_VERSION)))
-        return file.read(columns or None, use_threads=False)
+        batches = -(-file.metadata.num_rows // batch)
+        start, stop = (batches * part // shards * batch for part in (shard, shard + 1))
+        bounds = [0, *accumulate(file.metadata.row_group(group).num_rows for group in range(file.num_row_groups))]
+        groups = [group for group, (first, last) in enumerate(pairwise(bounds)) if first < stop and last > start]
+        table = file.read_row_groups(groups, list(columns) or None, use_threads=False)
+        return table.slice(start - bounds[groups[0]], stop - start) if groups else table
+
+
+def stacked(folders: Mapping[str, Path], name: str) -> pa.Table:
+    """Each system's file of that name, one below the other, after a column `system`."""
+    parts = {system: read(folder / name) for system, folder in folders.items()}
+    named = (part.add_column(0, "system", pa.repeat(system, len(part))) for system, part in parts.items())
+    return pa.concat_tables(named).combine_chunks()
 
 
 def write_clusters(folder: Path, clusters: Iterable[Cluster]) -> None:
     rows = list(clusters)
     columns = {name: [getattr(row, name) for row in rows] for name in CLUSTERS.names}
-    write(folder / "clusters.parquet", CLUSTERS, columns)
-
-
-def shard_of(table: pa.Table, shard: int = 0, shards: int = 1, batch: int = 1) -> pa.Table:
-    """One of `shards` consecutive parts, each of whole batches."""
-    batches = -(-len(table) // batch)
-    return table[batches * shard // shards * batch : batches * (shard + 1) // shards * batch]
+    write(folder / "clusters.parquet", CLUSTERS, columns, SHARD_ROWS)
 
 
 def read_clusters(folder: Path, *shard: int) -> list[Cluster]:
-    return [Cluster(**row) for row in shard_of(read(folder / "clusters.parquet"), *shard).to_pylist()]
+    return [Cluster(**row) for row in read_shard(folder / "clusters.parquet", (), *shard).to_pylist()]
 
 
 def read_ids(folder: Path) -> list[str]:

@@ -5,6 +5,13 @@ use rule job as collect with:
     localrule: study.is_quick("collect")
 
 
+# What each summary dropped.
+use rule job as dropped with:
+    wildcard_constraints:
+        stage="dropped",
+    localrule: study.is_quick("dropped")
+
+
 # Findings, the methods paragraph, and LaTeX tables.
 use rule job as export with:
     wildcard_constraints:

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topickeep.api.inputs import Corpus, File, Summaries, table_file
-from topickeep.api.scoring import listed, score
+from topickeep.api.scoring import score
+from topickeep.config import listed
 from topickeep.errors import InputError
-from topickeep.files import read_id, read_records
+from topickeep.files.records import read_id, read_records
 from topickeep.ratings import read_ratings
 from topickeep.workflow.direct import workspace
 

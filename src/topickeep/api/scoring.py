@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topickeep.api.inputs import Corpus, File, Summaries, corpus_file, systems_files
-from topickeep.config import TOPIC_METRICS, load_dataset, load_study, load_system, scorers
+from topickeep.config import TOPIC_METRICS, listed, load_dataset, load_study, load_system, scorers
 from topickeep.errors import InputError
 from topickeep.progress import log
 from topickeep.store.keys import Entry
@@ -27,6 +27,7 @@ def score(
     metrics: Sequence[str] | str | None = None,
     *,
     format: str = "corpus",
+    language: str | None = None,
     ids: File | None = None,
     check: bool = True,
     partial: bool = False,
@@ -49,7 +50,9 @@ def score(
     from topickeep.scores import read_scores
 
     with workspace() as folder:
-        dataset = load_dataset({"format": format, "test": corpus_file(corpus, folder / "corpus.jsonl")})
+        dataset = load_dataset(
+            {"format": format, "language": language, "test": corpus_file(corpus, folder / "corpus.jsonl")}
+        )
         sections = {"topics": {**(topics or {}), "other_alphas": []}, "rouge": rouge, "content_kept": content_kept}
         study = load_study(sections, "options")
         named = listed(metrics)
@@ -59,7 +62,7 @@ def score(
         systems = {
             name: load_system("imported", imported | {"files": file}, {"": dataset}) for name, file in files.items()
         }
-        study = replace(study, systems=systems, scorers=scorers(wanted, study))
+        study = replace(study, systems=systems, scorers=scorers(wanted, study, {"corpus": dataset}))
         planner = DatasetPlanner(Plan(), study, "corpus", dataset)
         entries = {name: [planner.score(name)] if study.scorers else [] for name in systems}
         if save_topic_model or set(wanted) & set(TOPIC_METRICS):
@@ -69,10 +72,8 @@ def score(
         found = read_scores(
             {name: [execute(planner.plan, entry, folder) for entry in own] for name, own in entries.items()}
         )
-        dropped = [
-            tables.read(folder / str(own[0]) / "dropped.parquet").to_pandas().assign(system=name, metric="content_kept")
-            for name, own in (entries.items() if explain else [])
-        ]
+        scored = {name: folder / str(own[0]) for name, own in entries.items() if explain}
+        dropped = tables.stacked(scored, "dropped.parquet").to_pandas() if scored else pd.DataFrame()
         if save_topic_model:
             _save(model if isinstance(model, Path) else execute(planner.plan, model, folder), Path(save_topic_model))
     kept = [(system, metric, own[metric]) for system, own in found.items() for metric in wanted if metric in own]
@@ -84,14 +85,12 @@ def score(
     rows = [(system, key, metric, value) for system, metric, own in kept for key, value in own.means().items()]
     table = pd.DataFrame(rows, columns=["system", "id", "metric", "value"])
     if explain:
-        lost = pd.concat(dropped).rename(columns={"words": "dropped_words", "sentence": "dropped_sentence"})
+        lost = dropped.assign(metric="content_kept").rename(
+            columns={"words": "dropped_words", "sentence": "dropped_sentence"}
+        )
         table = table.merge(lost, how="left")
     table.attrs["signatures"] = {metric: own.signature for _, metric, own in kept}
     return table
-
-
-def listed(metrics: Sequence[str] | str | None) -> list[str]:
-    return [name.strip() for name in metrics.split(",")] if isinstance(metrics, str) else list(metrics or [])
 
 
 def _saved(folder: Path) -> Path:

@@ -1,6 +1,7 @@
 """Summaries, without a study."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from topickeep.datasets import Dataset, cleaned, load
 from topickeep.extras import explaining_missing
 from topickeep.records import Cluster, Listing
 from topickeep.summarizers import Byproducts, Reason, Summarizer, Workload
+from topickeep.text.language import ENGLISH, reading_in
 from topickeep.workflow.direct import execute, workspace
 
 if TYPE_CHECKING:
@@ -43,6 +45,7 @@ def summarize_corpus(
     words: int | None = None,
     *,
     format: str = "corpus",
+    language: str | None = None,
     train: "Corpus | None" = None,
     **options: Any,
 ) -> "pd.DataFrame":
@@ -52,7 +55,7 @@ def summarize_corpus(
     """
     import pandas as pd
 
-    texts, reasons = summaries(corpus, method, words, format=format, train=train, **options)
+    texts, reasons = summaries(corpus, method, words, format=format, language=language, train=train, **options)
     table = pd.DataFrame({"id": list(texts), "summary": list(texts.values())})
     return table.assign(reasons=[reasons.get(key, []) for key in texts]) if reasons else table
 
@@ -63,16 +66,18 @@ def summaries(
     words: int | None,
     *,
     format: str = "corpus",
+    language: str | None = None,
     train: "Corpus | None" = None,
     fields: dict[str, Any] | None = None,
     **options: Any,
 ) -> Found:
     """`fields` replace those of every cluster."""
-    with workspace() as folder, explaining_missing():
+    with workspace() as folder, explaining_missing(), ExitStack() as context:
         settings: dict[str, Any] = {"format": format, "test": corpus_file(corpus, folder / "corpus.jsonl")}
         settings |= {} if words is None else {"words": words}
         settings |= {} if train is None else {"train": corpus_file(train, folder / "train.jsonl")}
-        dataset = load_dataset(settings)
+        dataset = load_dataset(settings | {"language": language})
+        context.enter_context(reading_in(dataset.language or ENGLISH))
         system = load_system(method, options, {"corpus": dataset})
         system = system.for_dataset("corpus") or system
         clusters, roster, _ = load(dataset, dataset.files(settings["test"], "test"), "test")

@@ -22,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     show_progress()
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # whatever the locale
     try:
         options.pop("command")(**options)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough

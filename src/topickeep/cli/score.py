@@ -27,6 +27,7 @@ def add_scoring_options(parser: ArgumentParser) -> None:
         "--metrics", help="such as rouge2,kl; by default the divergences, content_kept, length, copy rate and ROUGE"
     )
     parser.add_argument("--format", default="corpus", help="the corpus's format")
+    parser.add_argument("--language", help="its language, such as de; by default, English")
     parser.add_argument("--ids", type=Path, help="a file with each line's cluster id")
     parser.add_argument(
         "--no-check", dest="check", action="store_false", help="skip the check that summaries fit their sources"

@@ -19,6 +19,7 @@ def register(commands: Any) -> None:
     parser.add_argument("--method", default="lexrank", help="default: lexrank")
     parser.add_argument("--words", type=int, help="the word budget")
     parser.add_argument("--format", default="corpus", help="the corpus's format")
+    parser.add_argument("--language", help="its language, such as de; by default, English")
     parser.add_argument("--train", type=Path, help="clusters with references, for a method that learns")
     parser.add_argument("--aspect", action="append", help="a question to guide the summary; may be repeated")
     parser.add_argument("--earlier", type=Path, help="a file or folder of documents that the reader already knows")
@@ -37,7 +38,8 @@ def summarize(
     **options: Any,
 ) -> None:
     from topickeep.api.summarizing import summaries
-    from topickeep.files import read_text, visible
+    from topickeep.files import visible
+    from topickeep.files.text import read_text
 
     check_output(output, [".txt"] if text else [".jsonl"], corpus, earlier, options["train"])
     fields: dict[str, Any] = {"aspects": aspect} if aspect else {}

@@ -2,24 +2,23 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-import yaml
 
 from topickeep import HOME, plugins
 from topickeep.config.sections import Resources, Sections, Slurm, Topics
 from topickeep.config.validation import at, check_files, validate
 from topickeep.datasets import Dataset
 from topickeep.errors import InputError, suggest
-from topickeep.files import read_text
+from topickeep.files.settings import read_yaml
 from topickeep.metrics import Metric, families
 from topickeep.metrics.content_kept import ContentKept
 from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
 from topickeep.metrics.rouge import Rouge
 from topickeep.summarizers import Summarizer
+from topickeep.text.language import ENGLISH
 
 CONTROLS = ["lead", "random", "other_cluster"]
 TOPIC_METRICS = ["kl", "js", "kl_equal_length", "kl_random", "js_random", "kl_excess", "no_known_word"]
@@ -47,22 +46,18 @@ class Study:
 
 
 def read_study(path: Path) -> Study:
-    return load_study(_read_yaml(path), str(path))
+    return load_study(read_settings(path), str(path))
 
 
-def _read_yaml(path: Path) -> dict[str, Any]:
-    try:
-        found = yaml.safe_load(read_text(path))
-    except yaml.YAMLError as error:
-        raise InputError(f"{path}: is not valid YAML: {' '.join(str(error).split())}") from error
-    if not isinstance(found, dict):
+def read_settings(path: Path) -> dict[str, Any]:
+    if not isinstance(found := read_yaml(path), dict):
         raise InputError(f"{path}: a study is a set of keys and values, such as `datasets:` and `systems:`.")
     return found
 
 
 def load_study(given: Mapping[str, Any], origin: str) -> Study:
     """The user's `datasets` and `systems` replace the demo's. Other sections change key by key."""
-    merged = _read_yaml(HOME / "config.yaml")
+    merged = read_settings(HOME / "config.yaml")
     for section, value in given.items():
         if section in {"datasets", "systems"} or section not in Sections.model_fields:
             merged[section] = value
@@ -89,14 +84,14 @@ def load_study(given: Mapping[str, Any], origin: str) -> Study:
                 if unknown := [label for label in datasets[name].published if label not in wanted]:
                     raise InputError(f"published: unknown system '{unknown[0]}'. {suggest(unknown[0], wanted)}")
         systems = {label: _system(label, dict(options or {}), datasets) for label, options in wanted.items()}
-        named = sections.rouge.rules().reported if sections.metrics is None else sections.metrics
+        named = sections.rouge.rules().reported if sections.metrics is None else listed(sections.metrics)
         chosen = [name for name in dict.fromkeys(named) if name not in {*ALWAYS, *TOPIC_METRICS}]
         with at("metrics"):
             checked: dict[str, Any] = {
                 "datasets": datasets,
                 "systems": systems,
                 "metrics": chosen,
-                "scorers": scorers([*ALWAYS, *chosen], sections),
+                "scorers": scorers([*ALWAYS, *chosen], sections, datasets),
             }
     return Study(**dict(sections) | checked)
 
@@ -118,15 +113,27 @@ def load_system(method: str, options: Mapping[str, Any], datasets: Mapping[str, 
     untrainable = [name for name, dataset in datasets.items() if dataset.needs_path and not dataset.train]
     if untrainable and any(step.split == "train" and not step.optional for step in system.steps()):
         raise InputError(f"{method} must be trained, but the dataset '{untrainable[0]}' has no `train`.")
+    if any(step.annotated for step in [system, *system.steps()]):
+        check_english(method, datasets)
     check_files(system)
     return system
 
 
-def scorers(names: Iterable[str], study: Sections | Study) -> list[tuple[Metric, list[str]]]:
+def check_english(name: str, datasets: Mapping[str, Dataset]) -> None:
+    for label, dataset in datasets.items():
+        if dataset.language not in {None, ENGLISH}:
+            raise InputError(f"{name} works only in English, but the dataset '{label}' is in '{dataset.language}'.")
+
+
+def scorers(
+    names: Iterable[str], study: Sections | Study, datasets: Mapping[str, Dataset]
+) -> list[tuple[Metric, list[str]]]:
     """The metrics that need no topic model, by family."""
     known, grouped = families(), dict[type[Metric], list[str]]()
     for name in names:
         if name in known:
+            if known[name].parsed:
+                check_english(name, datasets)
             grouped.setdefault(known[name], []).append(name)
         elif name not in TOPIC_METRICS:
             raise InputError(f"unknown metric '{name}'. {suggest(name, [*known, *TOPIC_METRICS])}")
@@ -134,6 +141,11 @@ def scorers(names: Iterable[str], study: Sections | Study) -> list[tuple[Metric,
     if study.content_kept.embeddings:
         configured[ContentKept] = study.content_kept
     return [(configured.get(kind) or kind(), own) for kind, own in grouped.items()]
+
+
+def listed(metrics: Sequence[str] | str | None) -> list[str]:
+    """However they were typed: as a list, or with commas."""
+    return (metrics if isinstance(metrics, str) else " ".join(metrics or [])).replace(",", " ").split()
 
 
 def _system(label: str, options: dict[str, Any], datasets: dict[str, Dataset]) -> Summarizer:

@@ -5,14 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, field_validator
 
 from topickeep.errors import InputError
+from topickeep.files.limits import check_record
 from topickeep.plugins import Options, UserPath
 from topickeep.progress import log
 from topickeep.records import Cluster, Listing
+from topickeep.text.identify import other_language
+from topickeep.text.language import ENGLISH, languages
 from topickeep.text.markup import clean
 
 Split = Literal["test", "train"]
@@ -31,6 +34,7 @@ class Dataset(Options):
     test: UserPath | None = Field(None, description="The clusters to summarize: a file or a folder.")
     train: UserPath | None = Field(None, description="Clusters with references, for systems that learn.")
     words: PositiveInt = Field(250, description="The most words that a summary may have.")
+    language: str | None = Field(None, description="Such as de or zh. By default English, and other text is refused.")
     equal_words: PositiveInt | None = Field(None, description="The length for the equal-length score: 40% of `words`.")
     drop_flagged: bool = Field(False, description="Drop boilerplate and duplicate documents before any system runs.")
     limit: PositiveInt | None = Field(None, description="Use only the first N test clusters.")
@@ -46,6 +50,16 @@ class Dataset(Options):
     needs_path: ClassVar[bool] = True
     gold: ClassVar[str] = "reference"  # what figures and reports say that gold is
 
+    @field_validator("language", mode="before")
+    @classmethod
+    def _known_language(cls, value: Any) -> Any:
+        code = (
+            "no" if value is False else str(value).lower().replace("_", "-").partition("-")[0]
+        )  # YAML reads no as false
+        if value is not None and code != ENGLISH and code not in languages():
+            raise ValueError(f"it must be one of {', '.join(languages())}")
+        return None if value is None else code
+
     def budget(self, default: int | None) -> int:
         """`words`, unless the user has not set it and the system has a default of its own."""
         return self.words if "words" in self.model_fields_set else default or self.words
@@ -59,7 +73,7 @@ class Dataset(Options):
 
     def reader(self, split: Split) -> Self:
         """This dataset without the settings that do not change how its files are read."""
-        others = {*Dataset.model_fields, *Benchmark.model_fields} - ({"limit"} if split == "test" else set())
+        others = {*Dataset.model_fields, *Benchmark.model_fields} - {"language", *["limit"] * (split == "test")}
         return type(self).model_validate(self.model_dump(exclude=others))
 
     def files(self, path: Path, split: Split) -> list[Path]:
@@ -108,6 +122,7 @@ def cleaned(cluster: Cluster, removed: Counter[str] | None = None) -> Cluster:
         earlier_documents=texts(cluster.earlier_documents),
         aspects=texts(cluster.aspects),
         title=clean(cluster.title),
+        category=clean(cluster.category),
     )
 
 
@@ -120,6 +135,7 @@ def load(dataset: Dataset, files: list[Path], split: Split) -> tuple[list[Cluste
         if raw.id in places:
             raise InputError(f"{place}: the id '{raw.id}' is already used at {places[raw.id]}.")
         places[raw.id] = place
+        check_record(place, sum(map(len, [*raw.documents, *raw.references, *raw.earlier_documents])))
         in_limit = dataset.limit is None or number < dataset.limit
         cluster = cleaned(raw, removed if in_limit else None)
         roster.append(Listing(raw.id, in_limit, len(raw.documents), len(cluster.documents)))
@@ -129,6 +145,14 @@ def load(dataset: Dataset, files: list[Path], split: Split) -> tuple[list[Cluste
             empty.append(f"'{raw.id}' ({place})")
     if not clusters:
         raise InputError(f"{files[0]}: has no cluster with any text.")
+    if (
+        not dataset.language
+        and (code := other_language([text for each in clusters for text in each.documents])) is not None
+    ):
+        raise InputError(
+            f"{files[0]}: does not seem to be in English. Give its language, as in `language: {code or 'ru'}` or "
+            f"--language {code or 'ru'}. If it is English, give en."
+        )
     documents, references = (sum(len(getattr(each, part)) for each in clusters) for part in ("documents", "references"))
     log.info(f"read {len(clusters):,} cluster(s), {documents:,} document(s) and {references:,} reference(s).")
     if empty:

@@ -10,11 +10,13 @@ from typing import Any
 
 from topickeep.datasets import Dataset, PlacedClusters, Split
 from topickeep.errors import InputError
-from topickeep.files import TABLE_SUFFIXES, read_id, read_records, read_text, suffix, visible
+from topickeep.files import TABLE_SUFFIXES, suffix, visible
+from topickeep.files.records import read_id, read_records
+from topickeep.files.text import read_text
 from topickeep.records import Cluster
 from topickeep.text.markup import split_documents
 
-DOCUMENTS = ("documents", "document", "article")
+DOCUMENTS = ("documents", "document", "article", "text")
 REFERENCES = ("references", "reference", "summary", "highlights")
 SUBFOLDERS = ("documents", "references", "earlier_documents")
 REFERENCE_FILE = re.compile(
@@ -118,11 +120,11 @@ def _texts(place: str, record: dict[str, Any], *names: str) -> list[str]:
 
 
 def _parse_list(place: str, name: str, cell: str) -> Any:
-    with contextlib.suppress(ValueError):
+    with contextlib.suppress(ValueError, RecursionError):
         return json.loads(cell, strict=False)
     try:
         # NumPy prints a list without commas, which Python would read as one long text.
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(re.sub(r"""(?<=["'])\r?\n (?=["'])""", ", ", cell.strip()))
-    except (ValueError, SyntaxError, MemoryError, RecursionError):
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
         raise InputError(f"{place}: '{name}' looks like a list but is not valid JSON or Python.") from None

@@ -6,7 +6,7 @@ from typing import ClassVar
 from pydantic import Field, PositiveInt
 
 from topickeep.datasets import Dataset, PlacedClusters, Split
-from topickeep.files import read_lines
+from topickeep.files.text import read_lines
 from topickeep.records import Cluster
 
 FARTHEST = 0.8  # mean cosine distance within a story

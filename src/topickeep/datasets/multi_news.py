@@ -2,12 +2,14 @@
 
 import glob
 import re
+from itertools import zip_longest
 from pathlib import Path
 from typing import ClassVar
 
 from topickeep.datasets import Benchmark, Download, PlacedClusters, Split
 from topickeep.errors import InputError
-from topickeep.files import read_lines, visible
+from topickeep.files import visible
+from topickeep.files.text import read_lines
 from topickeep.records import Cluster
 from topickeep.text.markup import split_documents
 
@@ -42,19 +44,19 @@ class MultiNews(Benchmark):
         return [source, target] if target else [source]
 
     def read(self, files: list[Path], split: Split) -> PlacedClusters:
-        sources = read_lines(files[0])
-        targets = read_lines(files[1]) if files[1:] else [""] * len(sources)
-        shared = min(len(sources), len(targets))
-        if any(line.strip() for line in sources[shared:] + targets[shared:]):
-            raise InputError(
-                f"{files[0]} has {len(sources):,} lines but {files[1]} has {len(targets):,}: "
-                f"line {shared + 1:,} has no partner."
-            )
-        for index in range(shared):
-            cluster = Cluster(
-                f"{split}-{index}", split_documents(sources[index]), [OPENING_DASH.sub("", targets[index])]
-            )
-            yield f"{files[0]}, line {index + 1}", cluster
+        pairs = zip_longest(read_lines(files[0]), read_lines(files[1]) if files[1:] else [])
+        for index, (source, target) in enumerate(pairs):
+            if source is None or (target is None and files[1:]):
+                rest = [source or target, *(one or other for one, other in pairs)]
+                if any(line and line.strip() for line in rest):
+                    sizes = [index + len(rest), index][:: -1 if source is None else 1]
+                    raise InputError(
+                        f"{files[0]} has {sizes[0]:,} lines but {files[1]} has {sizes[1]:,}: "
+                        f"line {index + 1:,} has no partner."
+                    )
+            else:
+                cluster = Cluster(f"{split}-{index}", split_documents(source), [OPENING_DASH.sub("", target or "")])
+                yield f"{files[0]}, line {index + 1}", cluster
 
 
 def _only(folder: Path, pattern: str) -> Path | None:

@@ -7,7 +7,8 @@ from pydantic import Field, PositiveInt
 
 from topickeep.datasets import Benchmark, Download, PlacedClusters, Split
 from topickeep.errors import InputError
-from topickeep.files import TABLE_SUFFIXES, read_records, suffix, visible
+from topickeep.files import TABLE_SUFFIXES, suffix, visible
+from topickeep.files.records import read_records
 from topickeep.records import Cluster
 
 

@@ -32,7 +32,7 @@ def write_annotations(folder: Path, annotations: Sequence[Annotation]) -> None:
 
 def annotated(clusters: Sequence[Cluster], folder: Path, part: str, *shard: int) -> list[Cluster]:
     """The clusters of that shard, with the annotations of their `documents` or of their `references`."""
-    rows = tables.shard_of(tables.read(folder / "annotations.parquet", part), *shard)[part]
+    rows = tables.read_shard(folder / "annotations.parquet", [part], *shard)[part]
     return [
         replace(
             cluster,

@@ -16,6 +16,8 @@ from topickeep.rouge.settings import RougeSettings, Rules
 from topickeep.rouge.stemming import nltk_stem, perl_stem
 from topickeep.rouge.tokens import Indices, Texts, encode
 from topickeep.rouge.weighted_lcs import weighted_lcs
+from topickeep.text.language import ENGLISH, language
+from topickeep.text.tokens import stemmer
 
 COUNTERS: dict[str, Callable[[Texts, Indices, Indices], Counts]] = {
     **{f"rouge{n}": partial(ngrams, n=n) for n in (1, 2, 3, 4)},
@@ -66,4 +68,5 @@ def _read(summaries: Sequence[str], references: Sequence[Sequence[str]], rules: 
         unicode = [False] * len(references)
     texts = [readable(text, rules, wide) for text, wide in zip(summaries, unicode, strict=True)]
     texts += [readable(text, rules, wide) for group, wide in zip(references, unicode, strict=True) for text in group]
-    return encode(texts, str if not rules.stemming else perl_stem if rules.program == "ROUGE-1.5.5" else nltk_stem)
+    english = perl_stem if rules.program == "ROUGE-1.5.5" else nltk_stem
+    return encode(texts, str if not rules.stemming else english if language() == ENGLISH else stemmer())

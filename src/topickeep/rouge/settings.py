@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from topickeep.plugins import Options
+from topickeep.text.language import ENGLISH, language
 
 MEASURES = ("rouge1", "rouge2", "rouge3", "rouge4", "rougeL", "rougeLsum", "rougeW", "rougeSU4", "rougeSU")
 
@@ -42,7 +43,7 @@ class RougeSettings(Options):
         default="standard",
         description="Whose numbers to reproduce; standard is ROUGE-1.5.5 with stemming and pooled references.",
     )
-    stemming: bool | None = Field(default=None, description="Stem English words. On in every preset.")
+    stemming: bool | None = Field(default=None, description="Stem words. On in every preset.")
     references: References | None = Field(
         default=None, description="Pool the counts of all references, or score against the best one."
     )
@@ -59,12 +60,15 @@ class RougeSettings(Options):
 
     def rules(self) -> Rules:
         overrides = {name: value for name, value in vars(self).items() if name != "preset" and value is not None}
-        return PRESETS[self.preset]._replace(**overrides)
+        rules = PRESETS[self.preset]._replace(**overrides)
+        # Both programs would drop the accented letters of another language, and stem the rest as English.
+        return rules if language() == ENGLISH else rules._replace(tokenizer=self.tokenizer or "unicode")
 
     def signature(self) -> str:
         """Scores are comparable when their signatures are equal."""
         rules = self.rules()
+        stem = "no" if not rules.stemming else "yes" if language() == ENGLISH else f"snowball-{language()}"
         return (
-            f"rules:{rules.program}|tok:{rules.tokenizer}|stem:{'yes' if rules.stemming else 'no'}"
+            f"rules:{rules.program}|tok:{rules.tokenizer}|stem:{stem}"
             f"|refs:{rules.references}|jackknife:{'yes' if rules.jackknife else 'no'}|limit:{rules.word_limit or 'no'}"
         )

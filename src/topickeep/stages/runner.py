@@ -15,6 +15,7 @@ from topickeep.devices import device
 from topickeep.errors import InputError
 from topickeep.extras import explaining_missing
 from topickeep.store import entries, keys
+from topickeep.text.language import reading_in
 
 
 def run(job: dict[str, Any]) -> None:
@@ -37,7 +38,7 @@ def run(job: dict[str, Any]) -> None:
 def perform(job: dict[str, Any], out: Path) -> None:
     """Call the job's stage, which writes to `out`."""
     store = Path(job["store"])
-    with explaining_missing():
+    with explaining_missing(), reading_in(job["language"]):
         arguments = keys.decode(job["arguments"], store) | keys.decode(job["unkeyed"], store)
         stage = importlib.import_module(f"topickeep.stages.{job['stage']}")
         if "scratch" in inspect.signature(stage.run).parameters:

@@ -15,6 +15,7 @@ from topickeep.text.sentences import split_all
 from topickeep.work import Explained, Reason, Step, Workload
 
 __all__ = ["Byproducts", "Cluster", "Explained", "Extractive", "Reason", "Step", "Summarizer", "Workload", "run"]
+MOST_COMPARED = 4000  # sentences, each with every other; that takes about 500 MB
 
 
 @dataclass
@@ -54,6 +55,7 @@ class Extractive(Summarizer):
     """A summarizer that only ranks sentences."""
 
     seconds_per_megabyte: ClassVar[float] = 0.5
+    most_sentences: ClassVar[int | None] = None  # of more, `rank` gets those nearest the centroid
 
     @abstractmethod
     def rank(self, sentences: list[str], cluster: Cluster) -> Iterable[int]:
@@ -61,6 +63,10 @@ class Extractive(Summarizer):
 
     def summarize(self, cluster: Cluster, words: int) -> str:
         sentences = split_all(cluster.documents)
+        if self.most_sentences and len(sentences) > self.most_sentences:
+            from topickeep.text.vectors import most_central
+
+            sentences = [sentences[index] for index in most_central(sentences, self.most_sentences)[0]]
         return extract(sentences, self.rank(sentences, cluster), words) if sentences else ""
 
 

@@ -8,7 +8,9 @@ from typing import ClassVar, NamedTuple, Self
 from pydantic import Field
 
 from topickeep.errors import InputError, suggest
-from topickeep.files import TABLE_SUFFIXES, read_id, read_lines, read_records, suffix
+from topickeep.files import TABLE_SUFFIXES, suffix
+from topickeep.files.records import read_id, read_records
+from topickeep.files.text import read_lines
 from topickeep.plugins import UserPath
 from topickeep.progress import log
 from topickeep.summarizers import Summarizer, Workload
@@ -70,6 +72,9 @@ class Imported(Summarizer):
     def _pair(self, rows: list[Row], orders: list[list[str]], expected: str, work: Workload) -> list[Row]:
         """Give the rows the ids of the order that has as many, blank lines at the end aside."""
         filled = max((number for number, row in enumerate(rows, 1) if row.summary), default=0)
+        written = [row for row in rows if row.summary]
+        if filled > max(map(len, orders)) and len(written) in map(len, orders):  # blank lines only set them apart
+            rows, filled = written, len(written)
         fitting = [ids for ids in orders if filled <= len(ids) <= len(rows)]
         ids = max(fitting or orders, key=len)
         paired = [row._replace(id=key) for row, key in zip(rows, ids, strict=False)]

@@ -1,15 +1,18 @@
 """Maximal marginal relevance (Carbonell and Goldstein 1998), with the cluster's centroid as the query."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from topickeep.summarizers import Cluster, Extractive
+from topickeep.summarizers import MOST_COMPARED, Cluster, Extractive
 
 
 class MMR(Extractive):
     diversity: float = Field(0.5, ge=0, le=1, description="1 - lambda: 0 ranks by relevance alone, 1 by novelty alone.")
+
+    most_sentences: ClassVar = MOST_COMPARED
 
     def rank(self, sentences: list[str], cluster: Cluster) -> Iterator[int]:
         from topickeep.text.vectors import dot_products, tfidf

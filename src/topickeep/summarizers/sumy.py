@@ -19,6 +19,7 @@ class Sumy(Extractive):
     stigma_words: list[str] = Field([], description="For edmundson: words that mark it as unimportant.")
 
     seconds_per_megabyte: ClassVar = 30.0
+    most_sentences: ClassVar = 1000  # some of its algorithms take cubic time
 
     def rank(self, sentences: list[str], cluster: Cluster) -> list[int]:
         import numpy as np

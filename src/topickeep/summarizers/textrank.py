@@ -1,13 +1,17 @@
 """TextRank (Mihalcea and Tarau 2004, section 4): centrality in the graph of shared words."""
 
+from typing import ClassVar
+
 import numpy as np
 from pydantic import Field
 
-from topickeep.summarizers import Cluster, Extractive
+from topickeep.summarizers import MOST_COMPARED, Cluster, Extractive
 
 
 class TextRank(Extractive):
     damping: float = Field(0.85, gt=0, le=0.99, description="The chance that the walk follows a link.")
+
+    most_sentences: ClassVar = MOST_COMPARED
 
     def rank(self, sentences: list[str], cluster: Cluster) -> list[int]:
         from topickeep.text.centrality import best_first, pagerank

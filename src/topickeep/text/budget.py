@@ -4,23 +4,33 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, tee
 
+from topickeep.text.language import language
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokens import words
 
 # A word is a run between spaces with a letter or digit in it. The "'s" and "n't" of tokenized text are not
 # words, so that a text has one length whether it is tokenized or not.
 WORD = re.compile(r"(?<!\S)(?!(?:n['’]t|['’](?:s|d|m|ll|re|ve))(?!\S))\S*?[^\W_]\S*")
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+CHARACTER_OR_WORD = re.compile(
+    rf"(?=\w)[{UNSPACED}]|(?<![^\s{UNSPACED}])[^\s{UNSPACED}]*?[^\W_{UNSPACED}][^\s{UNSPACED}]*"
+)
 SHORTEST_FILLER = 6
-FINISHED = re.compile(r"[.!?]\W*$")
+FINISHED = re.compile(r"[.!?。！？।]\W*$")
+
+
+def word_pattern() -> re.Pattern[str]:
+    """In Chinese and Japanese, each character is a word."""
+    return CHARACTER_OR_WORD if language() in {"zh", "ja"} else WORD
 
 
 def count_words(text: str) -> int:
-    return len(WORD.findall(text))
+    return len(word_pattern().findall(text))
 
 
 def first_words(text: str, count: int) -> str:
     """The text up to its word number `count + 1`."""
-    beyond = next(islice(WORD.finditer(text), count, None), None)
+    beyond = next(islice(word_pattern().finditer(text), count, None), None)
     return text[: beyond.start()].rstrip() if beyond else text
 
 

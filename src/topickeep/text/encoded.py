@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topickeep import tables
-from topickeep.text.budget import WORD
+from topickeep.text.budget import word_pattern
 from topickeep.text.tokens import BOUNDARY, END, SKIP, Lexicon, words
 
 Numbers = NDArray[Any]  # whole numbers of any width
@@ -80,10 +80,10 @@ class Encoded:
         bounds = starts, starts_of(map(len, groups)), np.arange(len(groups) + 1)
         return type(self)(self.vocabulary, sentences, self.tokens[at], self.counted[at], *bounds)
 
-    def places(self) -> NDArray[np.int32]:
+    def places(self) -> Numbers:
         """For each token, the number of its word in its group, as a budget counts them from 1."""
         counted, starts = np.append(0, self.counted).cumsum(dtype=np.int32), self.group_tokens
-        return counted[1:] - np.repeat(counted[starts[:-1]], np.diff(starts))
+        return np.asarray(counted[1:] - np.repeat(counted[starts[:-1]], np.diff(starts)))
 
     def lengths(self) -> NDArray[np.intp]:
         """Each group's words, as a budget counts them."""
@@ -105,7 +105,7 @@ class _Runs(dict[str, tuple[int, ...]]):
         self.numbers = {word: number for number, word in enumerate(vocabulary)}
 
     def __missing__(self, run: str) -> tuple[int, ...]:
-        counted, numbers = WORD.findall(run), self.numbers
+        counted, numbers = word_pattern().findall(run), self.numbers
         self[run] = found = tuple(
             2 * numbers.setdefault(word, len(numbers)) + (bool(counted) and not place)
             for part in counted or [run]

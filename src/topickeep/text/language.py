@@ -26,3 +26,10 @@ def per_language(make: Callable[[], T]) -> Callable[[], T]:
     """Like `functools.cache`, for what depends on the language."""
     made = cache(lambda code: make())
     return wraps(make)(lambda: made(language()))
+
+
+def languages() -> list[str]:
+    """Those with stop words, by ISO 639-1 code. Thai has no spaces, and its letters are not words."""
+    import stopwordsiso
+
+    return sorted(stopwordsiso.langs() - {"th"})

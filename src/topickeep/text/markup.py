@@ -5,13 +5,15 @@ import re
 from collections import Counter
 
 DOCUMENT_SEPARATOR = r"\|\|\|\|\|+|story_separator_special_tag|story_special_token_tag"
-BREAKS = {"|||||": "\n\n", "story_s": "\n\n", "newline_char": "\n", "</t>": "\n"}
+BREAKS = {"|||||": "\n\n", "story_s": "\n\n", "newline_char": "\n", "</t>": "\n", "\x1b": ""}
 # Every alternative opens with a literal, which lets the regex engine skip ahead.
 MARKUP = re.compile(
     DOCUMENT_SEPARATOR
     + r"|NEWLINE_CHAR|newline_char|Newline_char|Story_separator_special_tag|@(?<!\w@)(?:cite|math)\b|@cite_\d+"
     r"|<(?:(?i:unk|blank|pad)|/?t|/?s|n|doc-sep)>|&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|amp|lt|gt|quot|apos|nbsp);"
+    r"|\x1b\[[\d;]*m|\x00"
 )
+KINDS = {"&": "HTML entity", "\x1b": "terminal colour", "\0": "NUL"}
 SURROGATES = re.compile("[\ud800-\udfff]")
 
 
@@ -27,7 +29,7 @@ def clean(text: str, removed: Counter[str] | None = None) -> str:
     def replace(match: re.Match[str]) -> str:
         token = match[0]
         if removed is not None:
-            removed["HTML entity" if token[0] == "&" else token.lower().rstrip("_0123456789")] += 1
+            removed[KINDS.get(token[0]) or token.lower().rstrip("_0123456789")] += 1
         if token[0] == "&":
             return html.unescape(token)
         return next((gap for start, gap in BREAKS.items() if token.lower().startswith(start)), " ")

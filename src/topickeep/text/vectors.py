@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from topickeep.text.centrality import best_first
 from topickeep.text.language import per_language
 from topickeep.text.tokens import Lexicon, stemmer, stop_words
 
@@ -45,3 +46,11 @@ def tfidf(texts: Sequence[str]) -> csr_array:
 def dot_products(vectors: csr_array) -> NDArray[np.float64]:
     products: NDArray[np.float64] = (vectors @ vectors.T).toarray()
     return products
+
+
+def most_central(texts: Sequence[str], count: int) -> tuple[list[int], NDArray[np.float64]]:
+    """The places, in order, of those nearest the centroid, and how near each is."""
+    vectors = tfidf(texts)
+    centrality = vectors @ vectors.sum(axis=0)
+    kept = sorted(best_first(centrality)[:count])
+    return kept, centrality[kept]

@@ -7,6 +7,7 @@ from typing import Any
 
 from topickeep.store import keys
 from topickeep.store.keys import Entry
+from topickeep.text.language import ENGLISH
 from topickeep.workflow.costs import Needs
 
 
@@ -17,6 +18,7 @@ class Job:
     arguments: Any
     unkeyed: Any  # arguments that cannot change the result
     needs: Needs
+    language: str  # in its key by way of the dataset that it follows from
 
     def inputs(self) -> list[str]:
         return list(dict.fromkeys(keys.tagged([self.arguments, self.unkeyed], "$entry")))
@@ -24,7 +26,12 @@ class Job:
     def described(self, store: Path) -> dict[str, Any]:
         """All that the job's own process needs, as JSON."""
         place = {"store": str(store), "stage": self.entry.stage, "entry": str(self.entry), "title": self.title}
-        return place | {"arguments": self.arguments, "unkeyed": self.unkeyed, "gpu": self.needs.gpu}
+        return place | {
+            "arguments": self.arguments,
+            "unkeyed": self.unkeyed,
+            "gpu": self.needs.gpu,
+            "language": self.language,
+        }
 
 
 @dataclass
@@ -43,9 +50,12 @@ class Plan:
         **arguments: Any,
     ) -> Entry:
         """Plan `stages/<stage>.py`. `name` is part of the entry's path, so only `title` may hold the user's labels."""
-        encoded = keys.encode(arguments)
+        encoded, other = keys.encode(arguments), keys.encode(unkeyed or {})
         entry = Entry(stage, name, keys.key(stage, encoded))
-        self.jobs.setdefault(str(entry), Job(entry, title, encoded, keys.encode(unkeyed or {}), needs))
+        before = (self.jobs[name].language for name in keys.tagged([encoded, other], "$entry"))
+        given = [getattr(arguments.get("dataset"), "language", None), *before]
+        language = next((code for code in given if code not in {None, ENGLISH}), ENGLISH)
+        self.jobs.setdefault(str(entry), Job(entry, title, encoded, other, needs, str(language)))
         return entry
 
     def publish(self, folder: str, entry: Entry, *files: str) -> None:

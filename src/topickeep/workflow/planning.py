@@ -86,7 +86,8 @@ def _analyse(planner: DatasetPlanner, rivals: list[str]) -> list[Entry]:
     audited = {"prepared": planner.prepared, "flags": planner.flags, "vectors": {"sources": sources} | vectors}
     return [
         *(coherence, model, leaderboard),
-        add("collect", clusters=clusters, systems=summaries, scores=scored),
+        add("collect", clusters=clusters, systems=summaries),
+        add("dropped", scores=scored),
         add("robustness", scores=kl, leaderboard=leaderboard),
         add("answers", scores=scores, rivals=rivals, flags=flags, sources=sources, gold=vectors["gold"]),
         add("cluster", model=model, sources=sources, systems=vectors),
@@ -102,7 +103,8 @@ def _export(
     plan, name = planner.plan, planner.name
     for table, entry in tables.items():
         plan.publish(name, entry, f"{table}.csv")
-    plan.publish(name, entries["collect"], "summaries.parquet", "dropped.parquet")
+    plan.publish(name, entries["collect"], "summaries.parquet")
+    plan.publish(name, entries["dropped"], "dropped.parquet")
     plan.publish(name, entries["leaderboard"], "scores.parquet")
     plan.publish(f"{name}/topic_model", entries["choose_topics"], *MODEL_FILES)
     for (label, file), entry in planner.trained.items():

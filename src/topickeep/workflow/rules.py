@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from topickeep import HOME
-from topickeep.config import load_study
+from topickeep.config import load_study, read_settings
 from topickeep.errors import InputError
 from topickeep.store import code, entries, keys
 from topickeep.workflow import freshness
@@ -28,6 +28,8 @@ class Rules:
             os.environ[entries.RUN_STARTED] = str(self.started)
         origin = ", ".join(map(os.path.relpath, workflow.overwrite_configfiles or [HOME / "config.yaml"]))
         try:
+            for file in workflow.overwrite_configfiles or []:
+                read_settings(Path(os.path.relpath(file)))  # for the faults that Snakemake's reader passes over
             study = load_study(config, origin)
             self.plan = plan_study(study)
         except InputError as error:

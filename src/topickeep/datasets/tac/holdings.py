@@ -12,11 +12,13 @@ from typing import IO, NamedTuple
 from topickeep.datasets.tac.newswire import read_documents
 from topickeep.datasets.tac.topics import Topic, read_topics
 from topickeep.errors import InputError
-from topickeep.files import decode, visible
+from topickeep.files import is_clutter, visible
+from topickeep.files.limits import Allowance
+from topickeep.files.text import check_not_html, decode
 
 TOPICS = re.compile(r"[^.].*topics\.xml(\.txt)?", re.IGNORECASE)
 MODEL = re.compile(r"(D\d{4})-([AB])\.M\.100\.[A-Z]\.([A-Z])")  # a peer's name ends in a number instead
-DEEPEST, LARGEST = 3, 2**30  # archives within archives, and bytes in a file
+DEEPEST = 3  # archives within archives
 
 
 class Holdings(NamedTuple):
@@ -55,31 +57,27 @@ def _files(folder: Path) -> Iterator[tuple[str, bytes]]:
             yield from _files(path)
         else:
             with path.open("rb") as file:
-                yield from _unpacked(str(path), file, 0)
+                yield from _unpacked(str(path), file, Allowance(path, path.stat().st_size), 0)
 
 
-def _unpacked(place: str, file: IO[bytes], depth: int) -> Iterator[tuple[str, bytes]]:
+def _unpacked(place: str, file: IO[bytes], allowance: Allowance, depth: int) -> Iterator[tuple[str, bytes]]:
     if depth > DEEPEST:
         raise InputError(f"{place}: archives are nested more than {DEEPEST} deep.")
     try:
         if place.endswith((".tgz", ".tar.gz", ".tar")):
             with tarfile.open(fileobj=file, mode="r:*") as archive:
                 for member in archive:
-                    if member.isfile() and (inner := archive.extractfile(member)):
-                        yield from _unpacked(f"{place}/{member.name}", io.BytesIO(_bounded(place, inner)), depth + 1)
+                    allowance.spend(tarfile.BLOCKSIZE + max(member.size, 0))
+                    if member.isfile() and not is_clutter(PurePosixPath(member.name).name):
+                        inner = io.BytesIO(archive.extractfile(member).read())  # type: ignore[union-attr]
+                        yield from _unpacked(f"{place}/{member.name}", inner, allowance, depth + 1)
+        elif place.endswith(".gz"):
+            content = gzip.GzipFile(fileobj=file).read(allowance.left + 1)
+            allowance.spend(len(content))
+            yield place.removesuffix(".gz"), content
         else:
-            yield (
-                place.removesuffix(".gz"),
-                _bounded(place, gzip.GzipFile(fileobj=file) if place.endswith(".gz") else file),
-            )
+            yield place, file.read()
     except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+        file.seek(0)
+        check_not_html(file.read(500).decode(errors="replace"), place)
         raise InputError(f"{place}: the archive is damaged or cut short: {str(error).splitlines()[0]}") from error
-
-
-def _bounded(place: str, file: IO[bytes] | gzip.GzipFile) -> bytes:
-    content = bytearray()
-    while block := file.read(2**20):
-        content += block
-        if len(content) > LARGEST:
-            raise InputError(f"{place}: holds a file of more than {LARGEST // 2**20:,} MB.")
-    return bytes(content)

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from topickeep.errors import InputError
-from topickeep.files import read_text
+from topickeep.files.settings import read_yaml
 from topickeep.plugins import Options
 from topickeep.records import Cluster
 
@@ -19,9 +18,7 @@ class Category(Options):
 def read_categories(path: Path) -> dict[str, dict[str, str]]:
     """Each category's named questions, under its key and under its name, both in lower case."""
     try:
-        found = TypeAdapter(dict[int | str, Category]).validate_python(yaml.safe_load(read_text(path)))
-    except yaml.YAMLError as error:
-        raise InputError(f"{path}: is not valid YAML: {' '.join(str(error).split())}") from error
+        found = TypeAdapter(dict[int | str, Category]).validate_python(read_yaml(path))
     except ValidationError as error:
         fault = error.errors()[0]
         place = "".join(f"{part}: " for part in fault["loc"])

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from topickeep.files import read_lines
+from topickeep.files.text import read_lines
 from topickeep.summarizers.guided.keywords import terms
 from topickeep.text.tokens import words
 

@@ -17,7 +17,7 @@ from topickeep.summarizers.summpip.sentence_graph import Linker
 from topickeep.summarizers.summpip.word_graph import WordGraph
 from topickeep.text.budget import count_words, extract
 from topickeep.text.centrality import best_first
-from topickeep.text.vectors import tfidf
+from topickeep.text.vectors import most_central
 
 MOST_SENTENCES = 1500  # eigenvectors take cubic time
 LONGEST_FUSED = 150  # tokens; a longer "sentence" is a table or a list
@@ -28,10 +28,8 @@ def summarize(documents: Sequence[Sequence[Sentence]], budget: int, linker: Link
     found = {(d, n): s for d, document in enumerate(documents) for n, s in enumerate(document) if count_words(s.text)}
     if not found:
         return ""
-    places, vectors = list(found), tfidf([sentence.text for sentence in found.values()])
-    centrality = vectors @ vectors.sum(axis=0)
-    kept = sorted(best_first(centrality)[:MOST_SENTENCES])
-    places, centrality = [places[index] for index in kept], centrality[kept]
+    kept, centrality = most_central([sentence.text for sentence in found.values()], MOST_SENTENCES)
+    places = list(map(list(found).__getitem__, kept))
     sentences = [found[place] for place in places]
     eigenvectors = spectrum(linker.graph(sentences, places))
 

@@ -1,0 +1,74 @@
+import re
+
+import pytest
+from studies import Project, write_jsonl
+
+import topickeep
+from topickeep.config import load_study
+from topickeep.records import Cluster
+from topickeep.text.identify import other_language
+
+TEXTS = {
+    "de": (
+        "Der Damm ist am Montag gebrochen, und der Fluss hat die Häuser der Stadt überflutet. Wir wissen noch nicht,"
+        " warum."
+    ),
+    "fr": (
+        "Le barrage a cédé lundi, et la rivière est entrée dans les maisons de la ville. Nous ne savons pas pourquoi."
+    ),
+    "es": (
+        "La presa se rompió el lunes y el río inundó las casas de la ciudad. Todavía no sabemos por qué ha pasado esto."
+    ),
+    "nl": "De dam is maandag gebroken en de rivier heeft de huizen van het dorp overspoeld. Wij weten nog niet waarom.",
+    "ru": "Плотина рухнула в понедельник, и река затопила дома. Мы ещё не знаем, почему это так.",
+    "zh": "大坝在星期一倒塌了。河水淹没了城里的房子。我们还不知道这是为什么。",
+}
+
+
+@pytest.mark.parametrize("code", TEXTS)
+def test_another_language_is_refused_until_it_is_named(code):
+    with pytest.raises(topickeep.InputError, match=f"does not seem to be in English.*`language: {code}`"):
+        topickeep.summarize(TEXTS[code])
+    for method in "lexrank", "keeper", "sumy":
+        assert set(topickeep.summarize(TEXTS[code], method, 16, language=code).split("\n")) <= set(
+            re.split(r"(?<=\.) |(?<=。)", TEXTS[code])
+        )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dam breaks.",
+        "Rio de Janeiro, La Paz, El Paso, Los Angeles win bids",
+        "graph neural network node embedding",
+        "1 2 3",
+    ],
+)
+def test_terse_english_is_not_refused(text):
+    assert other_language([text]) is None
+
+
+def test_scores_use_the_languages_words_stems_and_stop_words():
+    corpus = [{"documents": "Die Häuser und die Straßen.", "references": "Häuser überflutet"}]
+    found = topickeep.score(corpus, ["Die Haus"], "rouge1,content_kept", language="de")
+    assert found.value.tolist() == pytest.approx([1 / 2, 1 / 2**0.5])
+    assert "stem:snowball-de" in found.attrs["signatures"]["rouge1"]
+    assert topickeep.score([TEXTS["zh"]], ["大坝倒塌了。5 km"], "words", language="zh").value.tolist() == [7]
+
+
+@pytest.mark.parametrize("part", [{"systems": {"guided": None}}, {"systems": {"summpip": None}}, {"metrics": "be"}])
+def test_english_only_steps_refuse_before_any_job(part):
+    with pytest.raises(topickeep.InputError, match="works only in English, but the dataset 'd' is in 'no'"):
+        load_study({"datasets": {"d": {"format": "demo", "language": False}}} | part, "study")
+
+
+def test_the_language_reaches_every_job_of_a_study(tmp_path):
+    write_jsonl(tmp_path / "de.jsonl", [Cluster(str(n), [TEXTS["de"], f"Die Wahl {n} ist vorbei."]) for n in range(4)])
+    project = Project(tmp_path)
+    project.configure(
+        datasets={"news": {"test": "de.jsonl", "language": "de-AT"}}, systems={}, topics={"counts": 2, "seeds": 1}
+    )
+    project.run("results/news/topics.csv")
+    known = set(" ".join(project.table("topics.csv").words).split())
+    assert "damm" in known
+    assert not known & {"der", "die", "und", "ist"}
