@@ -11,7 +11,7 @@ from topickeep.report.figures import BLUE, COLUMN, GREY, drawing
 
 WEIGHTS = 0, 0.1, 0.2, 0.6, 0.8
 GRADERS = {
-    "default": {},
+    "main": {},
     "other_k": {"counts": [25], "seeds": list(range(100, 112)), "other_alphas": []},
     "gensim": {"engine": "gensim", "counts": [15], "seeds": 3, "sweep_seeds": 1, "other_alphas": []},
 }
@@ -48,22 +48,22 @@ if __name__ == "__main__":
     further = {f"keeper {weight}": {"method": "keeper", "topic_weight": weight} for weight in WEIGHTS}
     further |= {"keeper unsupervised": {"method": "keeper", "learn": False}, "mmr": None}
     for name, topics in GRADERS.items():
-        systems = {"keeper": None} | theirs | (further if name == "default" else {})
+        systems = {"keeper": None} | theirs | (further if name == "main" else {})
         run_study(work, name, datasets=news, systems=systems, topics=topics)
         kl = means(work / name / "news", "leaderboard_unflagged").kl_equal_length
         best = kl[list(theirs)].min()
         row(name, f"keeper {kl['keeper']:.3f}", f"best imported {best:.3f}", f"ratio {kl['keeper'] / best:.2f}")
-    print(means(work / "default/news")[SHOWN].round(4))
-    pairs = pd.read_csv(work / "default/news/comparisons.csv").query("clusters == 'all' and metric in @SHOWN[1:3]")
+    print(means(work / "main/news")[SHOWN].round(4))
+    pairs = pd.read_csv(work / "main/news/comparisons.csv").query("clusters == 'all' and metric in @SHOWN[1:3]")
     print(pairs[(pairs.system == "keeper") & pairs.other.isin(theirs)].to_string())
-    print(pd.read_csv(work / "default/logs/jobs.csv").query("title.str.contains('^(?:train|summarize) news keeper')"))
-    draw_frontier(work / "default/news", work / "frontier")
+    print(pd.read_csv(work / "main/logs/jobs.csv").query("title.str.contains('^(?:train|summarize) news keeper')"))
+    draw_frontier(work / "main/news", work / "frontier")
 
     others = {
         "full": {"format": "multi_news", "test": str(data / FULL)},
         "xscience": {"format": "multi_xscience", "test": str(data / "multi_xscience/test.json.gz")},
     }
-    learned = {"method": "keeper", "checkpoint": "default/news/training/keeper"}
+    learned = {"method": "keeper", "checkpoint": "main/news/training/keeper"}
     systems = {"keeper": learned, "keeper unsupervised": {"method": "keeper"}, "mmr": None, "lexrank": None}
     run_study(work, "others", datasets=others, systems=systems)
     for name in others:

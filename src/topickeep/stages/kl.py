@@ -45,8 +45,8 @@ def run(
         places = {key: place for place, key in enumerate(tables.read_ids(clusters))}
         rows, wanted = [places[key] for key in ids], np.zeros(len(places), int)
         wanted[rows] = lengths
-        whole, cut = _opening(own, known, lengths), _opening(own, known, np.full(len(ids), equal_words))
-        random, models = _opening(extracts, known, wanted)[rows], Models.load(model / "models.npz")
+        whole, cut = _openings(own, known, lengths, np.full(len(ids), equal_words))
+        random, models = _openings(extracts, known, wanted)[0][rows], Models.load(model / "models.npz")
         chance, too_short = infer(random, models.phi, models.alpha), lengths[:, None] < equal_words
         too_short |= too_short.mean() > MOST_TOO_SHORT  # the mean of the rest would not compare with other systems'
         values = {
@@ -74,7 +74,8 @@ def run(
     write_scores(out / "sweep.parquet", grid)
 
 
-def _opening(texts: Encoded, known: Lexicon, words: Numbers) -> csr_array:
-    """The known words among the first so many of each text."""
-    within = texts.places() <= np.repeat(words, np.diff(texts.group_tokens))
-    return counts(np.where(within, texts.terms(known), SKIP), texts.group_tokens, len(known.terms))[:, :-1]
+def _openings(texts: Encoded, known: Lexicon, *lengths: Numbers) -> list[csr_array]:
+    """For each list of lengths, the known words among the first so many of each text."""
+    terms, places, starts = texts.terms(known), texts.places(), texts.group_tokens
+    kept = (np.where(places <= np.repeat(words, np.diff(starts)), terms, SKIP) for words in lengths)
+    return [counts(own, starts, len(known.terms))[:, :-1] for own in kept]

@@ -105,13 +105,17 @@ class _Runs(dict[str, tuple[int, ...]]):
         self.numbers = {word: number for number, word in enumerate(vocabulary)}
 
     def __missing__(self, run: str) -> tuple[int, ...]:
-        counted, numbers = word_pattern().findall(run), self.numbers
-        self[run] = found = tuple(
+        numbers, core = self.numbers, run.strip('.,"():;')
+        if core.isalnum() and core.isascii():  # most runs, and this is five times quicker
+            self[run] = found = (2 * numbers.setdefault(core.lower(), len(numbers)) + 1,)
+            return found
+        counted = word_pattern().findall(run)
+        self[run] = tuple(
             2 * numbers.setdefault(word, len(numbers)) + (bool(counted) and not place)
             for part in counted or [run]
             for place, word in enumerate(words(part))
         )
-        return found
+        return self[run]
 
 
 def starts_of(sizes: Iterable[int]) -> NDArray[np.int64]:

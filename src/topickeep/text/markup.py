@@ -3,6 +3,7 @@
 import html
 import re
 from collections import Counter
+from functools import lru_cache
 
 DOCUMENT_SEPARATOR = r"\|\|\|\|\|+|story_separator_special_tag|story_special_token_tag"
 BREAKS = {"|||||": "\n\n", "story_s": "\n\n", "newline_char": "\n", "</t>": "\n", "\x1b": ""}
@@ -27,12 +28,10 @@ def clean(text: str, removed: Counter[str] | None = None) -> str:
     """Plain text with single spaces, and at most one blank line in a row. `removed` counts the markup found."""
 
     def replace(match: re.Match[str]) -> str:
-        token = match[0]
+        kind, plain = _meaning(match[0])
         if removed is not None:
-            removed[KINDS.get(token[0]) or token.lower().rstrip("_0123456789")] += 1
-        if token[0] == "&":
-            return html.unescape(token)
-        return next((gap for start, gap in BREAKS.items() if token.lower().startswith(start)), " ")
+            removed[kind] += 1
+        return plain
 
     found = 1
     while found:  # an escaped tag, &lt;unk&gt;, is markup again once unescaped
@@ -40,4 +39,11 @@ def clean(text: str, removed: Counter[str] | None = None) -> str:
     if not text.isascii():
         text = SURROGATES.sub("\ufffd", text)
     lines = "\n".join(" ".join(line.split()) for line in text.splitlines())
-    return re.sub("\n\n\n+", "\n\n", lines).strip()
+    return (re.sub("\n\n\n+", "\n\n", lines) if "\n\n\n" in lines else lines).strip()
+
+
+@lru_cache(maxsize=4096)
+def _meaning(token: str) -> tuple[str, str]:
+    """What the audit calls it, and what stands in its place."""
+    gap = next((gap for start, gap in BREAKS.items() if token.lower().startswith(start)), " ")
+    return KINDS.get(token[0]) or token.lower().rstrip("_0123456789"), html.unescape(token) if token[0] == "&" else gap

@@ -177,7 +177,7 @@ def _gather(
 def divergence(mixture: Mixture, tokens: NDArray[np.uint32], steps: int, theta: Floats, sums: Floats) -> float:
     """About KL(sources || those tokens), averaged over the models. The last two arguments are working space.
 
-    The search calls this thousands of times a cluster, which the real inference is sixty times too slow for. So it
+    The search calls this thousands of times a cluster, which the real inference is far too slow for. So it
     takes a few overshooting steps from the sources' own vector, and has 2 (x^1/4 - x^-1/4) for log x.
     """
     phi, target, alphas, one = mixture.phi, mixture.target, mixture.alphas, np.float32(1)

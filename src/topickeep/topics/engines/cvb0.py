@@ -5,17 +5,14 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.topics.padding import pad
-
-OVERSHOOT = (
-    0.8  # each update goes this much further in its own direction, which reaches the same fit three times sooner
-)
+OVERSHOOT = 0.8  # an update goes this much further in its own direction, which reaches the same fit 3 times sooner
+LANES = 16
 ONE = 32767  # memory bandwidth bounds a sweep, so each word's topic shares are 16-bit fractions of this
 Floats = NDArray[np.float32]
 
 
 def fit(counts: csr_array, topics: int, alpha: float, eta: float, seed: int, sweeps: int) -> Floats:
-    alphas = pad(np.full(topics, alpha))
+    alphas = _pad(np.full(topics, alpha))
     starts, words = counts.indptr.astype(np.uint64), counts.indices.astype(np.uint32)
     repeats = counts.data.astype(np.float32)
     first = np.random.default_rng(seed).integers(topics, size=counts.nnz)
@@ -23,7 +20,7 @@ def fit(counts: csr_array, topics: int, alpha: float, eta: float, seed: int, swe
     shares[np.arange(counts.nnz), first] = ONE
 
     def totals(rows: NDArray[np.integer], size: int) -> Floats:
-        return pad(np.bincount(rows.astype(np.int64) * topics + first, repeats, size * topics).reshape(size, topics))
+        return _pad(np.bincount(rows.astype(np.int64) * topics + first, repeats, size * topics).reshape(size, topics))
 
     by_word = totals(words, counts.shape[1])
     by_text = totals(np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr)), counts.shape[0])
@@ -34,6 +31,14 @@ def fit(counts: csr_array, topics: int, alpha: float, eta: float, seed: int, swe
     weights = np.maximum(by_word[:, :topics], 0).astype(np.float64) + eta
     phi: Floats = (weights / weights.sum(axis=0)).astype(np.float32)
     return phi
+
+
+def _pad(values: NDArray[np.number]) -> NDArray[np.float32]:
+    """Zeros after the last topic fill the processor's vector registers, so that no loop leaves a remainder."""
+    topics = values.shape[-1]
+    padded = np.zeros((*values.shape[:-1], topics + -topics % LANES), np.float32)
+    padded[..., :topics] = values
+    return padded
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
