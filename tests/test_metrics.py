@@ -11,7 +11,7 @@ from topickeep.metrics.redundancy import Redundancy
 from topickeep.metrics.rouge import Rouge
 from topickeep.records import Annotation, Cluster, Sentence
 from topickeep.scores import read_scores
-from topickeep.stages import ratings, score, tokenize
+from topickeep.stages import ratings, score
 from topickeep.text.keywords import Keywords
 from topickeep.text.screening import screen
 
@@ -36,8 +36,7 @@ def test_rouge_splits_sentences_and_scores_gold_against_the_other_references(tmp
     tables.write_clusters(tmp_path, clusters)
     tables.write_summaries(tmp_path, {cluster.id: cluster.references[0] for cluster in clusters})
     tables.write_rows(tmp_path / "measures.parquet", tables.MEASURES, [])
-    tokenize.run(tmp_path, tmp_path)
-    score.run(tmp_path, tmp_path, tmp_path, tmp_path, [(Rouge(), ["rougeL", "rougeLsum"])], is_gold=True)
+    score.run(tmp_path, tmp_path, tmp_path, [(Rouge(), ["rougeL", "rougeLsum"])], is_gold=True)
     found = read_scores({"gold": [tmp_path]})["gold"]
     assert {name: each.means() for name, each in found.items()} == {"rougeL": {"a": 0.5}, "rougeLsum": {"a": 1.0}}
 

@@ -9,6 +9,7 @@ from hypothesis.extra.numpy import arrays
 
 from topickeep.text.budget import count_words, extract, first_words
 from topickeep.text.centrality import pagerank
+from topickeep.text.encoded import Encoded
 from topickeep.text.markup import MARKUP, clean
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokens import Lexicon, words
@@ -100,3 +101,16 @@ def test_the_best_sentence_is_cut_when_none_fits():
 def test_pagerank_equals_networkx(weights):
     expected = nx.pagerank(nx.from_numpy_array(weights, create_using=nx.DiGraph), 0.85, tol=1e-12, max_iter=1000)
     np.testing.assert_allclose(pagerank(weights, 0.85), list(expected.values()), atol=1e-6)
+
+
+PIECES = ["Dam", "don't", "do", "n't", "'s", "U.S.", "(a)", "—", "é", "河水", ".", " ", " ", " ", "\n", "7,5", '"']
+
+
+@given(st.lists(st.lists(st.lists(st.sampled_from(PIECES)).map("".join), max_size=3), max_size=4))
+def test_encoded_texts_have_the_words_and_the_lengths_of_the_plain_ones(groups):
+    encoded = Encoded.of(groups, lambda text: [text], ["river"])
+    for number, texts in enumerate(groups):
+        joined, own = "\n".join(texts).replace(" n't", "n't"), slice(*encoded.group_tokens[number : number + 2])
+        assert [encoded.vocabulary[token] for token in encoded.tokens[own]] == words(joined)
+        assert encoded.lengths()[number] == count_words(joined)
+        assert (encoded.places()[own] <= 2).sum() == len(words(first_words(joined, 2)))

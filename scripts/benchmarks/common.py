@@ -1,6 +1,5 @@
 """What the benchmarks share: one thread, the data, a clock and a table."""
 
-import argparse
 import os
 import time
 from collections.abc import Callable
@@ -22,14 +21,6 @@ def load(path: Path) -> list[Cluster]:
     """A corpus, or a Multi-News file with .src in its name."""
     dataset = MultiNews() if ".src" in path.name else Corpus()
     return [cleaned(cluster) for _, cluster in dataset.read(dataset.files(path, "test"), "test")]
-
-
-def clusters_from_command_line(about: str | None) -> list[Cluster]:
-    parser = argparse.ArgumentParser(description=about)
-    parser.add_argument("corpus", type=Path, help=load.__doc__)
-    parser.add_argument("--limit", type=int, help="use only the first N clusters")
-    arguments = parser.parse_args()
-    return [cluster for cluster in load(arguments.corpus)[: arguments.limit] if cluster.documents]
 
 
 def timed(work: Callable[..., T], *arguments: object) -> tuple[float, T]:

@@ -22,6 +22,11 @@ def means(folder: Path, board: str = "leaderboard") -> pd.DataFrame:
     return pd.read_csv(folder / f"{board}.csv").pivot(index="system", columns="metric", values="mean")
 
 
+def shown(folder: Path) -> pd.DataFrame:
+    unflagged = means(folder, "leaderboard_unflagged")[["kl", "kl_equal_length"]].add_suffix("_unflagged")
+    return means(folder)[SHOWN].join(unflagged).round(4)
+
+
 def draw_frontier(folder: Path, figure: Path) -> None:
     rouge, kl = 100 * means(folder).rouge1, means(folder, "leaderboard_unflagged").kl_equal_length
     ours = {f"keeper {weight}": weight for weight in WEIGHTS} | {"keeper": 0.4}
@@ -34,14 +39,17 @@ def draw_frontier(folder: Path, figure: Path) -> None:
         axes.plot(kl[others], rouge[others], "o", color=GREY, ms=4)
         for name in [*ours, *others]:
             label = f"{ours[name]:g}" if name in ours else name.replace("their_", "imported ")
-            side = {"xytext": (0, 4), "ha": "center"} if name in ours else {"xytext": (-4, -2), "ha": "right"}
-            axes.annotate(label, (kl[name], rouge[name]), textcoords="offset points", size=6, **side)
+            place = (4, -7) if name in ours or name == "their_lexrank" else (4, -1)
+            place = (-52, -2) if name == "their_hi_map" else place
+            axes.annotate(label, (kl[name], rouge[name]), place, textcoords="offset points", size=6)
+        axes.set_xlim(right=0.34)
         axes.set(xlabel="KL at 100 words, unflagged clusters (lower is closer)", ylabel="ROUGE-1")
         axes.set_title("keeper at each topic_weight, on Multi-News")
     figure.with_suffix(".pdf").unlink()
 
 
 if __name__ == "__main__":
+    pd.set_option("display.width", 200, "display.max_columns", 20)
     arguments = parser(__doc__).parse_args()
     data, work = arguments.data, arguments.work
     news, theirs = {"news": {"test": str(data / TEST), "train": str(data / TRAIN)}}, imported(data)
@@ -53,7 +61,7 @@ if __name__ == "__main__":
         kl = means(work / name / "news", "leaderboard_unflagged").kl_equal_length
         best = kl[list(theirs)].min()
         row(name, f"keeper {kl['keeper']:.3f}", f"best imported {best:.3f}", f"ratio {kl['keeper'] / best:.2f}")
-    print(means(work / "main/news")[SHOWN].round(4))
+    print(shown(work / "main/news"))
     pairs = pd.read_csv(work / "main/news/comparisons.csv").query("clusters == 'all' and metric in @SHOWN[1:3]")
     print(pairs[(pairs.system == "keeper") & pairs.other.isin(theirs)].to_string())
     print(pd.read_csv(work / "main/logs/jobs.csv").query("title.str.contains('^(?:train|summarize) news keeper')"))
@@ -67,4 +75,4 @@ if __name__ == "__main__":
     systems = {"keeper": learned, "keeper unsupervised": {"method": "keeper"}, "mmr": None, "lexrank": None}
     run_study(work, "others", datasets=others, systems=systems)
     for name in others:
-        print(name, means(work / "others" / name)[[*SHOWN, "kl_equal_length"]].round(4), sep="\n")
+        print(name, shown(work / "others" / name), sep="\n")

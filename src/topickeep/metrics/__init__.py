@@ -47,6 +47,7 @@ class Metric(plugins.Options):
     names: ClassVar[tuple[str, ...]]
     needs: ClassVar[str] = "documents"  # a cluster without any has no score
     parsed: ClassVar[bool] = False  # needs the summaries and the references parsed
+    tokenized: ClassVar[bool] = False  # uses `batch.encoded`
     seconds_per_megabyte: ClassVar[float] = 0.0  # of source text, and memory, beyond what any score takes
     mem_mb: ClassVar[int] = 0
 

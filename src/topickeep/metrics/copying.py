@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 class Copying(Metric):
     names: ClassVar = ("copy_rate", "covers_first", "covers_second", "covers_later")
+    tokenized: ClassVar = True
 
     def score(self, batch: Batch, names: Sequence[str]) -> Values:
         return dict(zip(self.names, [copy_rate(*batch.encoded), *_coverage(*batch.encoded)], strict=True))

@@ -17,7 +17,15 @@ import threading
 from collections.abc import Callable
 
 ADDRESS = "TOPICKEEP_NURSERY"  # an environment variable: a socket in a folder that only this user can enter
-LIBRARIES = ["pandas", "pyarrow.parquet", "scipy.sparse", "scipy.special", "pydantic.main", "yaml", "matplotlib.figure"]
+LIBRARIES = [
+    "pydantic.main",
+    "pyarrow.parquet",
+    "pandas",
+    "scipy.sparse",
+    "numba",
+    "scipy.special",
+    "matplotlib.figure",
+]
 
 
 def hand_over(address: str) -> int | None:
@@ -39,11 +47,11 @@ def serve(listener: socket.socket, work: Callable[[], int]) -> None:
     atexit.register(os._exit, 0)  # runs last, and spares each job the unloading of those libraries
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for name in LIBRARIES:
-        importlib.import_module(name)
-    importlib.import_module("numba").njit(lambda: 0)()  # its first call fills its type tables
-    gc.freeze()
-    while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
+    unloaded = LIBRARIES[::-1]
+    while sys.stdin not in (ready := select.select([sys.stdin, listener], [], [], 0 if unloaded else None)[0]):
+        if not ready:  # no job waits, so there is time for another library
+            _load(unloaded.pop())
+            continue
         with listener.accept()[0] as link:
             if not os.fork():
                 listener.close()
@@ -54,6 +62,13 @@ def serve(listener: socket.socket, work: Callable[[], int]) -> None:
                 return
     os.unlink(address := listener.getsockname())
     os.rmdir(os.path.dirname(address))
+
+
+def _load(name: str) -> None:
+    library = importlib.import_module(name)
+    if name == "numba":
+        library.njit(lambda: 0)()  # its first call fills its type tables
+    gc.freeze()
 
 
 def _become_the_job(link: socket.socket) -> None:

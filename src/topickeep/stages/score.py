@@ -18,19 +18,16 @@ from topickeep.text.encoded import Encoded
 def run(
     out: Path,
     clusters: Path,
-    tokens: Path,
     summaries: Path,
     metrics: list[tuple[Metric, list[str]]],
     is_gold: bool,
+    tokens: Path | None = None,
     model: Path | None = None,
     annotations: Path | None = None,
     spacy_model: Path | None = None,
 ) -> None:
-    texts, found, sources = (
-        tables.read_summaries(summaries),
-        tables.read_clusters(clusters),
-        Encoded.load(tokens / "sources.parquet"),
-    )
+    texts, found = tables.read_summaries(summaries), tables.read_clusters(clusters)
+    sources = Encoded.load(tokens / "sources.parquet") if tokens else None
     found = annotated(found, annotations, "references") if annotations else found
     found = list(map(_other_references, found)) if is_gold else found
 
@@ -38,7 +35,9 @@ def run(
     def batch(needs: str) -> Batch:
         rows = [row for row, cluster in enumerate(found) if cluster.id in texts and getattr(cluster, needs)]
         scored = [found[row] for row in rows]
-        return Batch([texts[cluster.id] for cluster in scored], scored, model=model, dataset=(sources, rows))
+        return Batch(
+            [texts[cluster.id] for cluster in scored], scored, model=model, dataset=(sources, rows) if sources else None
+        )
 
     scores: dict[str, Score] = {}
     for family, names in metrics:

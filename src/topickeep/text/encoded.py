@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topickeep import tables
 from topickeep.text.budget import word_pattern
-from topickeep.text.tokens import BOUNDARY, END, SKIP, Lexicon, words
+from topickeep.text.tokens import SKIP, Lexicon, words
 
+AT_ONCE = 200_000  # sentences
 Numbers = NDArray[Any]  # whole numbers of any width
 LAYOUT = tables.schema(
     vocabulary=pa.large_list(pa.large_string()),
@@ -44,14 +46,9 @@ class Encoded:
         """The words of `vocabulary` keep their numbers."""
         texts = [split(text) for group in groups for text in group]
         sentences, runs = list(chain(*texts)), _Runs(vocabulary)
-        left, parts = iter(sentences), [np.array([BOUNDARY], np.int32)]
-        while batch := list(islice(left, 20_000)):
-            joined = "".join([f"{sentence.replace(END, ' ')} {END}\n" for sentence in batch]).replace(" n't", "n't")
-            parts.append(np.fromiter(chain.from_iterable(map(runs.__getitem__, joined.split())), np.int32))
-        found = np.concatenate(parts)
-        ends = np.flatnonzero(found == BOUNDARY)
-        found = found[found != BOUNDARY]
-        starts = ends - np.arange(len(ends)), starts_of(map(len, texts)), starts_of(map(len, groups))
+        parts = [runs.encode(sentences[start : start + AT_ONCE]) for start in range(0, len(sentences) + 1, AT_ONCE)]
+        found, sizes = map(np.concatenate, zip(*parts, strict=True))
+        starts = np.append(0, sizes.cumsum()), starts_of(map(len, texts)), starts_of(map(len, groups))
         return cls(list(runs.numbers), sentences, found >> 1, (found & 1).astype(bool), *starts)
 
     def save(self, path: Path) -> None:
@@ -101,8 +98,16 @@ class _Runs(dict[str, tuple[int, ...]]):
     """For each run between spaces, its tokens: twice the word's number, and one more if it is counted."""
 
     def __init__(self, vocabulary: Iterable[str]) -> None:
-        super().__init__({END: (BOUNDARY,)})
+        super().__init__()
         self.numbers = {word: number for number, word in enumerate(vocabulary)}
+
+    def encode(self, sentences: list[str]) -> tuple[NDArray[np.int32], Numbers]:
+        """All their tokens in a row, and how many each has. Python sees only the distinct runs."""
+        split = pc.ascii_split_whitespace(pc.replace_substring(pa.array(sentences, pa.large_string()), " n't", "n't"))
+        runs = split.values.dictionary_encode()
+        table = pa.array(map(self.__getitem__, runs.dictionary.to_pylist()), pa.list_(pa.int32()))
+        tokens = table.take(runs.indices)
+        return tokens.values.to_numpy(), np.diff(tokens.offsets.to_numpy()[split.offsets.to_numpy()])
 
     def __missing__(self, run: str) -> tuple[int, ...]:
         numbers, core = self.numbers, run.strip('.,"():;')

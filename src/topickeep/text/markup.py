@@ -14,13 +14,14 @@ MARKUP = re.compile(
     r"|<(?:(?i:unk|blank|pad)|/?t|/?s|n|doc-sep)>|&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|amp|lt|gt|quot|apos|nbsp);"
     r"|\x1b\[[\d;]*m|\x00"
 )
+TELLTALES = "<&@|_\x1b\0"  # all markup has one of these, and they are far quicker to look for
 KINDS = {"&": "HTML entity", "\x1b": "terminal colour", "\0": "NUL"}
 SURROGATES = re.compile("[\ud800-\udfff]")
 
 
 def split_documents(text: str) -> list[str]:
     """The documents of a text with separators. A separator at the end opens no further document."""
-    documents = re.split(DOCUMENT_SEPARATOR, text)
+    documents = re.split(DOCUMENT_SEPARATOR, text) if "|" in text or "_" in text else [text]
     return documents if documents[-1].strip() else documents[:-1]
 
 
@@ -33,13 +34,18 @@ def clean(text: str, removed: Counter[str] | None = None) -> str:
             removed[kind] += 1
         return plain
 
-    found = 1
+    found = any(map(text.__contains__, TELLTALES))
     while found:  # an escaped tag, &lt;unk&gt;, is markup again once unescaped
-        text, found = MARKUP.subn(replace, text)
-    if not text.isascii():
-        text = SURROGATES.sub("\ufffd", text)
-    lines = "\n".join(" ".join(line.split()) for line in text.splitlines())
+        text, count = MARKUP.subn(replace, text)
+        found = count > 0
+    lines = "\n".join(map(_single_spaced, text.splitlines()))
     return (re.sub("\n\n\n+", "\n\n", lines) if "\n\n\n" in lines else lines).strip()
+
+
+def _single_spaced(line: str) -> str:
+    if line.isprintable() and "  " not in line:  # no other kind of space is printable
+        return line.strip()
+    return " ".join(SURROGATES.sub("\ufffd", line).split())
 
 
 @lru_cache(maxsize=4096)

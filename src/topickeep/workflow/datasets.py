@@ -156,8 +156,10 @@ class DatasetPlanner:
 
     def score(self, label: str) -> Entry:
         work = {"clusters": self.clusters, "summaries": self.summaries[label], "metrics": self.study.scorers}
-        work["tokens"], needs = self.tokens, estimate("score", self.megabytes)
+        needs = estimate("score", self.megabytes)
         for family, _ in self.study.scorers:
+            if family.tokenized:
+                work["tokens"] = self.tokens
             if step := family.step():
                 title, name = f"{step.rule} for {family.names[0]}", f"metric.{step.rule}"
                 work["model"] = self.plan.add("train", title, name, Needs(), system=step)

@@ -36,7 +36,7 @@ class Launcher:
         one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
         with socket.socket(socket.AF_UNIX) as listener:
             listener.bind(address)
-            listener.listen(1024)  # so that the first jobs wait for the libraries
+            listener.listen(1024)
             self.nursery = subprocess.Popen(
                 [sys.executable, *JOB, str(listener.fileno())],
                 stdin=subprocess.PIPE,

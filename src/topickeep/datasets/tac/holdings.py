@@ -16,7 +16,7 @@ from topickeep.files import is_clutter, visible
 from topickeep.files.limits import Allowance
 from topickeep.files.text import check_not_html, decode
 
-TOPICS = re.compile(r"[^.].*topics\.xml(\.txt)?", re.IGNORECASE)
+TOPICS = re.compile(r".*topics\.xml(\.txt)?", re.IGNORECASE)
 MODEL = re.compile(r"(D\d{4})-([AB])\.M\.100\.[A-Z]\.([A-Z])")  # a peer's name ends in a number instead
 DEEPEST = 3  # archives within archives
 

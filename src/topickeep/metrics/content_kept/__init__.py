@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 class ContentKept(Metric):
     names: ClassVar = ("content_kept",)
+    tokenized: ClassVar = True
 
     def score(self, batch: Batch, names: Sequence[str]) -> Values:
         from topickeep.metrics.content_kept.prose import fresh_share, function_word_variety

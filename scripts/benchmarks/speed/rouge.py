@@ -1,14 +1,13 @@
 """ROUGE beside rouge-score-rs and ROUGE-1.5.5, from raw text, in CPU time on one core."""
 
-import argparse
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
 
-from common import row
+from speed import Row
 
 from rouge_parity import FAST, ROUGE_SCORE_MEASURES, SLOW, perl, read
 from rouge_score_rs.rouge_scorer import RougeScorer
@@ -38,25 +37,16 @@ def rust(summaries: list[str], references: list[list[str]]) -> None:
     RougeScorer(ROUGE_SCORE_MEASURES, use_stemmer=True).score_batch([text for (text,) in references], summaries)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("outputs", type=Path, help="as for rouge_parity.py")
-    parser.add_argument("--perl", type=int, default=400, help="how many summaries to give the Perl script")
-    arguments = parser.parse_args()
-    summaries, references = read(arguments.outputs)
+def rows(data: Path, work: Path) -> Iterator[Row]:
+    summaries, references = read(data / "multi_news_outputs")
     score(summaries[:1], references[:1], MEASURES, RougeSettings())
-
-    row("Job", "Summaries", "topickeep", "Peer", "Ratio")
     for cases in (summaries, references), (summaries[1::4], references[1::4]):
-        presets = "standard", "rouge_score"
-        jobs = [partial(score, *cases, ROUGE_SCORE_MEASURES, RougeSettings(preset=preset)) for preset in presets]
-        rounds = [[cpu_seconds(job) for job in (partial(rust, *cases), *jobs)] for _ in range(REPEATS)]
-        peer, *times = map(median, zip(*rounds, strict=True))
-        for preset, ours in zip(presets, times, strict=True):
-            cells = f"{ours:.2f} s", f"rouge-score-rs: {peer:.2f} s", f"{peer / ours:.1f}x"
-            row(f"1, 2, L, Lsum ({preset})", f"{len(cases[0]):,}", *cells)
-
-    cases = summaries[: arguments.perl], references[: arguments.perl]
+        jobs = partial(score, *cases, ROUGE_SCORE_MEASURES, RougeSettings(preset="rouge_score")), partial(rust, *cases)
+        ours, peer = map(median, zip(*([cpu_seconds(job) for job in jobs] for _ in range(REPEATS)), strict=True))
+        yield Row(
+            "ROUGE-1, 2, L and Lsum alone", f"{len(cases[0]):,} pairs", ours, peer="rouge-score-rs", peer_warm=peer
+        )
+    cases = summaries[:400], references[:400]
     ours = median(cpu_seconds(partial(score, *cases, MEASURES, RougeSettings())) for _ in range(REPEATS))
     peer = sum(cpu_seconds(partial(perl, *cases, f"-m {flags}")) for flags in (FAST, SLOW))
-    row("All measures", f"{len(cases[0]):,}", f"{ours:.2f} s", f"ROUGE-1.5.5: {peer:.1f} s", f"{peer / ours:.0f}x")
+    yield Row("Every ROUGE variant alone", "400 pairs", ours, peer="ROUGE-1.5.5", peer_warm=peer)

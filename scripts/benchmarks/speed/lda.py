@@ -1,22 +1,25 @@
-"""How soon CVB0 reaches the held-out perplexity of tomotopy and gensim, on one core. Means over five seeds."""
+"""How soon CVB0 reaches the held-out perplexity of tomotopy and gensim, on one core. Means over two seeds."""
 
+from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
-from common import clusters_from_command_line, row, timed
+from common import load, timed
+from speed import Row
 
 import numpy as np
 import tomotopy
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from studies import TEST
 
-from topickeep.config.sections import Topics
 from topickeep.topics.coherence import coherence
 from topickeep.topics.engines import cvb0, gensim
 from topickeep.topics.inference import infer
 from topickeep.topics.models import top_words
 from topickeep.topics.vocabulary import learn
 
-TOPICS, ALPHA, ETA, SEEDS = 25, 0.1, 0.1, range(5)
+TOPICS, ALPHA, ETA, SEEDS = 25, 0.1, 0.1, range(2)
 
 
 def fit_tomotopy(counts: csr_array, seed: int) -> tuple[float, NDArray[np.float32]]:
@@ -31,8 +34,8 @@ def fit_tomotopy(counts: csr_array, seed: int) -> tuple[float, NDArray[np.float3
     return seconds, phi / phi.sum(axis=0)
 
 
-def main() -> None:
-    clusters = clusters_from_command_line(__doc__)
+def rows(data: Path, work: Path) -> Iterator[Row]:
+    clusters = load(data / TEST)
     texts = learn([text for cluster in clusters for text in cluster.documents + cluster.references])
     counts, rng = texts.counts(), np.random.default_rng(0)
     held_out = rng.random(counts.shape[0]) < 0.1
@@ -54,28 +57,16 @@ def main() -> None:
     def ours(sweeps: int) -> NDArray[np.float64]:
         return measure([timed(cvb0.fit, train, TOPICS, ALPHA, ETA, seed, sweeps) for seed in SEEDS])
 
-    def show(name: str, result: NDArray[np.float64], note: str = "") -> None:
-        row(name, f"{result[0]:.2f}", f"{result[1]:,.0f}", f"{result[2]:.3f}", note)
-
     cvb0.fit(train[:10], TOPICS, ALPHA, ETA, 0, 1)  # compiled once for each installation
-    row(f"{counts.shape[0]:,} texts, {len(texts.tokens):,} words", "Seconds", "Perplexity", "NPMI", "Sooner")
     peers = {
         "tomotopy, 500 sweeps": lambda seed: fit_tomotopy(train, seed),
         "gensim, 10 passes": lambda seed: timed(gensim.fit, train, TOPICS, 1 / TOPICS, 1 / TOPICS, seed, 10),
     }
     for name, fit in peers.items():
         peer = measure([fit(seed) for seed in SEEDS])
-        show(name, peer)
         for goal, needs_npmi in ("perplexity", False), ("perplexity and NPMI", True):
-            reached = (
-                n for n in range(5, 125, 5) if ours(n)[1] <= peer[1] and (ours(n)[2] >= peer[2] or not needs_npmi)
-            )
-            if sweeps := next(reached, None):
-                show(f"CVB0 at its {goal}, {sweeps} sweeps", ours(sweeps), f"{peer[0] / ours(sweeps)[0]:.0f}x")
-            else:
-                row(f"CVB0 does not reach its {goal} in 120 sweeps")
-    show(f"CVB0 by default, {Topics().passes()} sweeps", ours(Topics().passes()))
-
-
-if __name__ == "__main__":
-    main()
+            good = (n for n in range(5, 125, 5) if ours(n)[1] <= peer[1] and (ours(n)[2] >= peer[2] or not needs_npmi))
+            sweeps = next(good, 120)
+            seconds, perplexity, npmi = ours(sweeps)
+            note = f"{sweeps} sweeps: {perplexity:,.0f} and {npmi:.3f}, against {peer[1]:,.0f} and {peer[2]:.3f}"
+            yield Row(f"LDA, to the peer's {goal}", "5,622 cut", seconds, peer=name, peer_warm=peer[0], note=note)

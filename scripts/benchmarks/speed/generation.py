@@ -1,13 +1,15 @@
 """Our paper-size Transformer, or a pretrained model, beside batched transformers.generate on one core."""
 
-import argparse
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from common import load, row, timed
+from common import load, timed
+from speed import Row
 
 import torch
 import transformers
+from studies import TEST
 
 from topickeep.metrics import Batch
 from topickeep.metrics.rouge import Rouge
@@ -21,7 +23,7 @@ from topickeep.summarizers.pretrained import Pretrained
 from topickeep.summarizers.transformer import Transformer
 
 
-def own_transformer(clusters: int, steps: int) -> None:
+def own_transformer(clusters: int, steps: int) -> Row:
     """Random weights and a forced length, so that both sides do the same work."""
     preset = Transformer()
     shape, search, vocabulary = preset.shape, preset.search, Vocabulary(list(map(str, range(preset.shape.vocabulary))))
@@ -37,22 +39,17 @@ def own_transformer(clusters: int, steps: int) -> None:
     ours, _ = timed(beam_search, network, batch, search, steps, steps)
     lengths = {"min_new_tokens": steps, "max_new_tokens": steps, "no_repeat_ngram_size": search.block_ngrams}
     theirs, _ = timed(lambda: peer.generate(source, num_beams=search.beam, **lengths))
-    row(
-        f"Transformer, {clusters} clusters x {steps} tokens",
-        f"{ours:.1f} s",
-        f"generate: {theirs:.1f} s",
-        f"{theirs / ours:.1f}x",
-    )
+    job = f"Decoding {steps} tokens, paper-size Transformer"
+    return Row(job, f"{clusters} cut", ours, peer="transformers, a BART of that size", peer_warm=theirs)
 
 
-def pretrained(name: str, clusters: list[Cluster], words: int) -> None:
+def pretrained(name: str, clusters: list[Cluster], words: int) -> Iterator[Row]:
     """Loading the model is timed too; downloading and converting it, which happen once, are not."""
     with tempfile.TemporaryDirectory() as folder:
         made = [Path(folder, "download"), Path(folder, "converted")]
         for step, out, earlier in zip(Pretrained(model=name).steps(), made, [None, made[0]], strict=True):
             out.mkdir()
             step.train(Workload([], 0, model=earlier), out)
-        row(f"{name}, {len(clusters)} clusters", "Seconds", "Ratio", "ROUGE-1", "ROUGE-2", "Same text")
         systems = {
             "transformers.generate, float32": (Pretrained(model=name, engine="transformers"), {"model": made[0]}),
             "float32": (Pretrained(model=name), {"base": made[0], "model": made[1]}),
@@ -63,18 +60,13 @@ def pretrained(name: str, clusters: list[Cluster], words: int) -> None:
             results.append(timed(dict, run(system, Workload(clusters, words, **folders))))
             (slowest, expected), (seconds, found) = results[0], results[-1]
             rouge = Rouge().score(Batch(list(found.values()), clusters), ["rouge1", "rouge2"])
-            scores = (f"{100 * rouge[metric].mean():.2f}" for metric in ("rouge1", "rouge2"))
-            row(label, f"{seconds:.1f}", f"{slowest / seconds:.1f}x", *scores, len(found.items() & expected.items()))
+            scores = " / ".join(f"{100 * rouge[metric].mean():.1f}" for metric in ("rouge1", "rouge2"))
+            note = f"ROUGE {scores}; {len(found.items() & expected.items())} texts are the peer's"
+            if results[1:]:
+                job, size = f"{name}, {label}", f"{len(clusters)} cut"
+                yield Row(job, size, seconds, peer="transformers, float32", peer_warm=slowest, note=note)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, nargs="?", help="without one, only our own Transformer is timed")
-    parser.add_argument("--model", default="facebook/bart-large-cnn")
-    parser.add_argument("--clusters", type=int, default=8)
-    parser.add_argument("--words", type=int, default=100)
-    arguments = parser.parse_args()
-    if arguments.corpus:
-        pretrained(arguments.model, load(arguments.corpus)[: arguments.clusters], arguments.words)
-    else:
-        own_transformer(arguments.clusters, 2 * arguments.words)
+def rows(data: Path, work: Path) -> Iterator[Row]:
+    yield own_transformer(8, 200)
+    yield from pretrained("facebook/bart-large-cnn", load(data / TEST)[:4], 100)

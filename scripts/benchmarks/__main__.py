@@ -1,0 +1,21 @@
+"""Time every summarizer, metric, reader and stage beside a peer or a baseline, as one Markdown table."""
+
+import importlib
+import pkgutil
+
+import speed
+from common import row
+
+from studies import parser
+
+if __name__ == "__main__":
+    parts = [module.name for module in pkgutil.iter_modules(speed.__path__) if not module.name.startswith("_")]
+    command = parser(__doc__)
+    command.add_argument("parts", nargs="*", metavar="PART", help=f"by default all of: {', '.join(parts)}")
+    arguments = command.parse_args()
+    row(*speed.HEADER)
+    row(*["---"] * len(speed.HEADER))
+    for part in arguments.parts or parts:
+        (work := arguments.work / part).mkdir(parents=True)  # a new folder, so that nothing is cached
+        for found in importlib.import_module(f"speed.{part}").rows(arguments.data, work):
+            row(*found.cells())

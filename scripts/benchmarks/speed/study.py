@@ -1,0 +1,51 @@
+"""The whole study on two cores, beside a script that uses sumy, gensim and rouge-score."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from unittest.mock import patch
+
+from common import timed
+from speed import Row
+from speed._running import PEERS, process
+
+from studies import TEST, imported, run_study
+
+
+def rows(data: Path, work: Path) -> Iterator[Row]:
+    study = {
+        "datasets": {"news": {"test": str(data / TEST)}},
+        "systems": {"lexrank": None, "textrank": None} | imported(data),
+    }
+    with patch.dict(os.environ, NUMBA_CACHE_DIR=str(work / "compiled")):
+        yield Row("The demo, first after installing", "demo", workflow=run_study(work / "first", "r", "--cores=2"))
+        yield Row("The demo", "demo", workflow=run_study(work / "demo", "r", "--cores=2"))
+    with patch.dict(os.environ, NUMBA_CACHE_DIR=str(work / "compiled again")):
+        compiling = run_study(work / "compiling", "r", "--cores=2", **study)
+    one, two = (run_study(work / str(cores), "r", f"--cores={cores}", **study) for cores in (1, 2))
+    script = process(PEERS / "study.py", data / TEST, data / "multi_news_outputs", work)[0]
+    for job, seconds in ("The whole study", two), ("The same, first after installing", compiling):
+        yield Row(job, "5,622 cut", workflow=seconds, peer="sumy, gensim and rouge-score", peer_cold=script)
+
+    def loops(processes: int) -> None:
+        with ThreadPoolExecutor(processes) as pool:
+            list(pool.map(lambda _: process("-c", "for n in range(10**7): str(n).split()"), range(4)))
+
+    note = f"Independent Python loops gain {timed(loops, 1)[0] / timed(loops, 2)[0]:.2f}x"
+    yield Row("The same on two cores", "5,622 cut", workflow=two, peer="one core", peer_cold=one, note=note)
+    yield Row(
+        "Nothing to do",
+        "5,622 cut",
+        workflow=run_study(work / "2", "r", "--cores=2", **study),
+        peer="target",
+        peer_cold=3,
+    )
+    study["systems"] |= imported(data, ("gold",))
+    yield Row(
+        "Adding an imported system",
+        "5,622 cut",
+        workflow=run_study(work / "2", "r", "--cores=2", **study),
+        peer="target",
+        peer_cold=20,
+    )
