@@ -12,6 +12,7 @@ from topickeep.cli import main
 
 JOINS = {
     "explore",
+    "dropped",
     "report",
     "audit",
     "answers",

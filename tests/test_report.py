@@ -49,7 +49,7 @@ def test_the_report_sorts_explores_and_asks_for_nothing(marked_up):
         listed = [float(text.rpartition(" ")[2]) for text in page.locator("select.cluster option").all_inner_texts()]
         assert listed == sorted(listed, reverse=True)
         page.click("button.next")
-        assert page.inner_text("article.chosen h4") == f"lead: KL {listed[1]:.3f}"
+        assert page.inner_text("article.chosen h4").startswith(f"lead: KL {listed[1]:.3f}, content kept 0.")
         assert page.locator(".sources mark").count() > 10
         assert "Dropped:" in page.inner_text("article.chosen")
         assert MARKUP in page.inner_text(".sources")

@@ -37,7 +37,10 @@ def write(
     path: Path, layout: pa.Schema, columns: Mapping[str, Any] | pa.Table, row_group_size: int | None = None
 ) -> None:
     pq.write_table(
-        pa.table({name: columns[name] for name in layout.names}, layout), path, row_group_size, compression="zstd"
+        pa.table({name: columns[name] for name in layout.names}, layout),
+        path,
+        row_group_size=row_group_size,
+        compression="zstd",
     )
 
 
