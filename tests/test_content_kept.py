@@ -56,6 +56,19 @@ def test_word_order_and_inflection_do_not_matter_but_importance_does():
     assert minor < copied / 2
 
 
+def test_irregular_and_regular_forms_all_match():
+    assert kept("Smith wins. The shots and the wounds.", documents=["Smith won. The shot and the wound."])[0] == [1]
+
+
+def test_two_systems_have_no_length_controlled_correlation():
+    rows = [
+        (s, c, metric, s + c) for s in range(2) for c in range(3) for metric in ("content_kept", "rating_a", "words")
+    ]
+    found = agreement(pd.DataFrame(rows, columns=["system", "id", "metric", "value"])).iloc[0]
+    assert found.spearman == 1
+    assert np.isnan(found.length_controlled)
+
+
 def test_lists_and_repeats_lose_to_a_summary_of_their_length():
     real, *others = kept(
         "When a storm broke its dam, the river flooded Marlow, and children had to be taken from their school by boat.",

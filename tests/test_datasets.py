@@ -59,6 +59,7 @@ FORMS = {
     "EXCEL.CSV": ("My corpus;;\r\n;;\r\n" + as_csv(repr, sep=";").replace("id;documents", "ID;Documents")).encode(
         "cp1252"
     ),
+    "titled.csv": "Corpus, text\n" + as_csv(),
     "hub.jsonl": JSONL.replace('"documents"', '"document"').replace('"references"', '"summary"'),
 }
 

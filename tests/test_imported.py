@@ -99,3 +99,9 @@ def test_missing_unknown_and_repeated_ids(load, caplog):
 def test_far_shifts_and_foreign_files_are_named(load, lines, line):
     with pytest.raises(InputError, match=f"out.txt, line {line}: "):
         load(lines)
+
+
+def test_blank_lines_are_skipped_only_if_they_part_every_summary(load):
+    assert load([line for summary in LINES for line in (summary, "")]) == load(LINES)
+    with pytest.raises(InputError, match="has 41 summaries"):
+        load([*LINES[:-1], "", LINES[-1]])

@@ -55,6 +55,19 @@ def surveyed(tmp_path_factory):
         ("The owner of the bakery was not hurt at all during the raid.", None),
         ("The long and costly repair of the old town dam after the flood is over.", None),
         ("Police said that the tall man who owned the bakery during the war has died.", None),
+        ("World War I killed many, i.e. millions, near I-95 in the U.S.", None),
+        (
+            "The Associated Press (AP) reported the fire.",
+            ["The Associated Press (AP) reported the fire.", "The Associated Press reported the fire."],
+        ),
+        (
+            "We train a network (CNN) on images.",
+            ["We train a network (CNN) on images.", "We train a network on images."],
+        ),
+        ("The World Health Organization (WHO)-led mission arrived.", None),
+        ("Apple (AAPL) -- the largest firm -- grew.", ["Apple (AAPL) -- the largest firm -- grew.", "Apple grew."]),
+        ("( associated press ) louisville, ky. ( ap ) — a lawyer has fled.", ["A lawyer has fled."]),
+        ("And then I left.", []),
         ("Photo by Jo Smith of the dam.", []),
         ("I was so ashamed of it.", []),
         ("They were given the chance to", []),
@@ -164,3 +177,8 @@ def test_boilerplate_is_left_out():
     junk = "Please enable cookies in your browser to continue. You can always change this in your privacy settings."
     corpus = [[junk, *cluster.documents] for cluster in stories(8)]
     assert not topickeep.summarize_corpus(corpus, "keeper", 100).summary.str.contains("cookies|privacy").any()
+
+
+def test_a_large_budget_is_filled():
+    documents = [text for cluster in stories(30) for text in cluster.documents]
+    assert 1600 < len(topickeep.summarize(documents, "keeper", 2000).split()) <= 2000

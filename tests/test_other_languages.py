@@ -7,6 +7,7 @@ import topickeep
 from topickeep.config import load_study
 from topickeep.records import Cluster
 from topickeep.text.identify import other_language
+from topickeep.text.keywords import Keywords
 
 TEXTS = {
     "de": (
@@ -72,3 +73,20 @@ def test_the_language_reaches_every_job_of_a_study(tmp_path):
     known = set(" ".join(project.table("topics.csv").words).split())
     assert "damm" in known
     assert not known & {"der", "die", "und", "ist"}
+
+
+def test_a_mixed_corpus_and_a_language_without_rules_are_noticed():
+    english, welsh = (
+        "The dam broke and the river rose over the town.",
+        "Torrodd yr argae ddydd Llun, gorlifodd yr afon.",
+    )
+    assert other_language([english] * 60 + [TEXTS["de"]] * 20) == "de"
+    assert other_language([welsh] * 40) is not None
+    assert other_language(["댐이 무너졌다"]) == ""
+
+
+def test_chinese_has_keywords_and_a_word_limit():
+    assert "坝" in Keywords({"a": "坝坝", "b": "河"}).counts("a", [], 1)
+    corpus = [{"documents": TEXTS["zh"], "references": "大坝倒塌了。"}]
+    found = topickeep.score(corpus, ["大坝倒塌了。河水淹没了房子。"], "rouge1", language="zh", rouge={"word_limit": 5})
+    assert found.value.tolist() == [1]

@@ -15,16 +15,18 @@ NOT_RATINGS = {"system", "id", "summary", "rater", "annotator", "assessor", "com
 NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*$|True$|False$")  # a column without one holds remarks
 
 
-def read_ratings(file: Path, systems: Collection[str], ids: Collection[str]) -> dict[tuple[str, str], dict[str, float]]:
+def read_ratings(
+    file: Path, systems: Collection[str] = (), ids: Collection[str] = ()
+) -> dict[tuple[str, str], dict[str, float]]:
     """By system and metric, which is rating_<column>, then by id. Several raters' rows are averaged."""
     given: dict[tuple[str, str], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     records = list(read_records(file, ["system"]))
     numeric = {column for _, record in records for column, cell in record.items() if NUMBER.match(str(cell))}
     for place, record in records:
         label, key = str(record.get("system", "")).strip(), read_id(place, record)
-        if label not in systems:
+        if systems and label not in systems:
             raise InputError(f"{place}: the study has no system '{label}'. {suggest(label, systems)}")
-        if key not in ids:
+        if ids and key not in ids:
             raise InputError(f"{place}: the dataset has no cluster '{key}'.")
         for column, cell in record.items():
             if column in numeric - NOT_RATINGS and not math.isnan(value := _number(place, column, cell)):

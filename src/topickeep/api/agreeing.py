@@ -9,6 +9,7 @@ from topickeep.api.scoring import score
 from topickeep.config import listed
 from topickeep.errors import InputError
 from topickeep.files.records import read_id, read_records
+from topickeep.progress import log
 from topickeep.ratings import read_ratings
 from topickeep.workflow.direct import workspace
 
@@ -36,9 +37,17 @@ def agree(
         file = table_file(ratings, folder / "ratings.jsonl")
         wanted = [*(listed(metrics) or ["content_kept", "kl", "js", "copy_rate", "rouge1", "rouge2"]), "words"]
         # Studies of people's ratings often give each rater, and so each system, a part of the clusters.
-        scores = score(corpus, _rated(file) if summaries is None else summaries, wanted, partial=True, **options)
-        given = read_ratings(file, set(scores.system), set(scores.id))
-    rows = [(system, key, name, value) for (system, name), own in given.items() for key, value in own.items()]
+        options.setdefault("partial", True)
+        scores = score(corpus, _rated(file) if summaries is None else summaries, wanted, **options)
+        rows = [(system, key, name, own[key]) for (system, name), own in read_ratings(file).items() for key in own]
+        scored = set(zip(scores.system, scores.id, strict=True))
+        if unmatched := [row[:2] for row in rows if row[:2] not in scored]:
+            message = (
+                f"{file}: {len(unmatched):,} rating(s) are of no scored summary, first of system and id {unmatched[0]}."
+            )
+            if len(unmatched) == len(rows):
+                raise InputError(f"{message} The summaries are like {min(scored)}.")
+            log.warning(message)
     return agreement(pd.concat([scores, pd.DataFrame(rows, columns=["system", "id", "metric", "value"])]))
 
 

@@ -78,7 +78,9 @@ def score(
             _save(model if isinstance(model, Path) else execute(planner.plan, model, folder), Path(save_topic_model))
     kept = [(system, metric, own[metric]) for system, own in found.items() for metric in wanted if metric in own]
     if missing := [metric for metric in wanted if all(metric != name for _, name, _ in kept)]:
-        message = f"no summary has a value for {', '.join(missing)}. Does the corpus have the references that it needs?"
+        message = (
+            f"no summary has a value for {', '.join(missing)}. It needs references, or texts with words that it knows."
+        )
         if named and not kept:
             raise InputError(message)
         log.warning(message)

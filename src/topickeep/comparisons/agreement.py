@@ -33,7 +33,8 @@ def agreement(scores: pd.DataFrame) -> pd.DataFrame:
 def correlations(table: pd.DataFrame, groups: object) -> pd.DataFrame:
     """In each group where y varies: Spearman's correlation of x and y, and their partial correlation given z.
 
-    An x that tells no summaries apart gets 0, rather than being excused.
+    An x that tells no summaries apart gets 0, rather than being excused. Where z alone orders x or y, as it
+    always does for two summaries, there is no partial correlation.
     """
     ranks = table.groupby(groups).rank()
     ranks -= ranks.groupby(groups).transform("mean")
@@ -42,4 +43,4 @@ def correlations(table: pd.DataFrame, groups: object) -> pd.DataFrame:
     )
     xy, xz, yz = ((sums[a + b] / np.sqrt(sums[a + a] * sums[b + b])).fillna(0) for a, b in ("xy", "xz", "yz"))
     left = np.sqrt(((1 - xz**2) * (1 - yz**2)).clip(lower=0))
-    return pd.DataFrame({"plain": xy, "controlled": ((xy - xz * yz) / left).where(left > 1e-6, 0)})
+    return pd.DataFrame({"plain": xy, "controlled": ((xy - xz * yz) / left).where(left > 1e-6)})

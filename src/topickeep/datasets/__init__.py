@@ -149,9 +149,10 @@ def load(dataset: Dataset, files: list[Path], split: Split) -> tuple[list[Cluste
         not dataset.language
         and (code := other_language([text for each in clusters for text in each.documents])) is not None
     ):
+        guess = f", probably `language: {code}`" if code else ""
         raise InputError(
-            f"{files[0]}: does not seem to be in English. Give its language, as in `language: {code or 'ru'}` or "
-            f"--language {code or 'ru'}. If it is English, give en."
+            f"{files[0]}: does not seem to be in English, or not all of it. Set `language` or --language{guess}. "
+            "For English rules all the same, give en."
         )
     documents, references = (sum(len(getattr(each, part)) for each in clusters) for part in ("documents", "references"))
     log.info(f"read {len(clusters):,} cluster(s), {documents:,} document(s) and {references:,} reference(s).")

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -12,10 +12,11 @@ from topickeep.files.limits import LARGEST_RECORD
 from topickeep.files.text import lines_with_ends
 
 HEADER_WITHIN = 20  # lines
+COMPANIONS = {"id", "summary", "reference", "references"}
 
 
-def rows(path: Path, columns: Collection[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    """The header is the first row with one of `columns`."""
+def rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """The header is the row with one of `columns`."""
     csv.field_size_limit(LARGEST_RECORD)
     skipped, delimiter, header = _header(path, columns)
     # Tab-separated files are often written without quoting, so that a text may open with a quotation mark.
@@ -41,17 +42,23 @@ def _lines(path: Path, start: int, stop: int | None = None) -> Iterator[str]:
     return islice(lines_with_ends(path, ""), start, stop)
 
 
-def _header(path: Path, columns: Collection[str]) -> tuple[int, str, list[str]]:
+def _header(path: Path, columns: Sequence[str]) -> tuple[int, str, list[str]]:
+    """A title may hold a column's name too, so the row that looks most like a header wins, and then the first."""
+    found = []
     for number, line in enumerate(_lines(path, 0, HEADER_WITHIN), 1):
         for delimiter in "\t,;|" if suffix(path) == ".tsv" else ",;|\t":
             cells = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
-            if any(field_name(cell) in columns for cell in cells):
-                ((name, times),) = Counter(field_name(cell) for cell in cells if cell.strip()).most_common(1)
-                if times > 1:
-                    raise InputError(f"{path}, line {number}: the header has the column '{name}' twice.")
-                return number, delimiter, cells
-    wanted = next(iter(columns))
-    raise InputError(f"{path}: found no header row with a '{wanted}' column in the first {HEADER_WITHIN} lines.")
+            names = Counter(field_name(cell) for cell in cells if cell.strip())
+            if places := [place for place, name in enumerate(columns) if name in names]:
+                found.append(((len(names.keys() & COMPANIONS), -places[0]), number, delimiter, cells, names))
+    if not found:
+        raise InputError(
+            f"{path}: found no header row with a '{columns[0]}' column in the first {HEADER_WITHIN} lines."
+        )
+    _, number, delimiter, cells, names = max(found, key=lambda row: row[0])
+    if twice := [name for name, times in names.items() if times > 1]:
+        raise InputError(f"{path}, line {number}: the header has the column '{twice[0]}' twice.")
+    return number, delimiter, cells
 
 
 def _quoted_throughout(lines: Iterator[str]) -> bool:

@@ -1,7 +1,7 @@
 """A table in any format as records with named fields."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,8 @@ from topickeep.files.text import byte_blocks, check_not_html
 Records = Iterator[tuple[str, dict[str, Any]]]
 
 
-def read_records(path: Path, columns: Collection[str]) -> Records:
-    """Each record with its place and with lower-case keys. A CSV's header is the first row with one of `columns`."""
+def read_records(path: Path, columns: Sequence[str]) -> Records:
+    """Each record with its place and with lower-case keys. A CSV's header is the row with one of `columns`."""
     rows: Iterator[tuple[str, Any]]
     if suffix(path) in {".csv", ".tsv"}:
         rows = csv_rows.rows(path, columns)

@@ -16,7 +16,7 @@ BLOCK = 2**22  # bytes
 NOT_ASCII = bytes(range(128, 256))
 # Accents, quotation marks, Cyrillic and Chinese. A file that has them and is not UTF-8 is damaged, not Windows-1252.
 COMMON_UTF8 = re.compile(rb"[\xc2\xc3\xd0\xd1][\x80-\xbf]|[\xe2-\xe8][\x80-\xbf]{2}")
-HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head\b)", re.IGNORECASE)
+HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
 
 
 def byte_blocks(path: Path) -> Iterator[bytes]:

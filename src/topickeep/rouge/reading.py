@@ -6,6 +6,8 @@ from functools import cache
 from itertools import islice
 
 from topickeep.rouge.settings import Rules
+from topickeep.text.budget import first_words
+from topickeep.text.language import ENGLISH, language
 from topickeep.text.tokens import words
 
 OTHER_SCRIPT_SHARE = 0.1
@@ -33,7 +35,9 @@ def _is_other_script(letter: str) -> bool:
 
 def readable(text: str, rules: Rules, unicode: bool) -> bytes:
     """The part of a text that is scored, as UTF-8 in which every byte beyond ASCII belongs to a word."""
-    if rules.word_limit and (beyond := next(islice(PIECE.finditer(text), rules.word_limit, None), None)):
+    if rules.word_limit and language() != ENGLISH:
+        text = first_words(text, rules.word_limit)
+    elif rules.word_limit and (beyond := next(islice(PIECE.finditer(text), rules.word_limit, None), None)):
         text = text[: beyond.start()]
     if unicode:
         return "\n".join(" ".join(words(line)) for line in text.split("\n")).encode()

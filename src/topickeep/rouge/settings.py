@@ -6,6 +6,7 @@ from pydantic import Field
 
 from topickeep.plugins import Options
 from topickeep.text.language import ENGLISH, language
+from topickeep.text.tokens import stemmer
 
 MEASURES = ("rouge1", "rouge2", "rouge3", "rouge4", "rougeL", "rougeLsum", "rougeW", "rougeSU4", "rougeSU")
 
@@ -67,7 +68,13 @@ class RougeSettings(Options):
     def signature(self) -> str:
         """Scores are comparable when their signatures are equal."""
         rules = self.rules()
-        stem = "no" if not rules.stemming else "yes" if language() == ENGLISH else f"snowball-{language()}"
+        stem = (
+            "no"
+            if not rules.stemming or stemmer() is str
+            else "yes"
+            if language() == ENGLISH
+            else f"snowball-{language()}"
+        )
         return (
             f"rules:{rules.program}|tok:{rules.tokenizer}|stem:{stem}"
             f"|refs:{rules.references}|jackknife:{'yes' if rules.jackknife else 'no'}|limit:{rules.word_limit or 'no'}"

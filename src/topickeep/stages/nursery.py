@@ -39,7 +39,9 @@ def hand_over(address: str) -> int | None:
                 return None
         except OSError:
             return None
-        return (link.recv(1) or b"\1")[0]  # a job that was killed sends no status
+        if not (status := link.recv(1)):
+            sys.exit("it was killed, perhaps for lack of memory.")
+        return status[0]
 
 
 def serve(listener: socket.socket, work: Callable[[], int]) -> None:

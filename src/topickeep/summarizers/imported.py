@@ -1,7 +1,7 @@
 """Anyone's outputs, by id or by line, checked against their sources by content."""
 
 from collections.abc import Collection, Sequence
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
@@ -73,7 +73,8 @@ class Imported(Summarizer):
         """Give the rows the ids of the order that has as many, blank lines at the end aside."""
         filled = max((number for number, row in enumerate(rows, 1) if row.summary), default=0)
         written = [row for row in rows if row.summary]
-        if filled > max(map(len, orders)) and len(written) in map(len, orders):  # blank lines only set them apart
+        spaced = not any(one.summary and other.summary for one, other in pairwise(rows))
+        if spaced and filled > max(map(len, orders)) and len(written) in map(len, orders):
             rows, filled = written, len(written)
         fitting = [ids for ids in orders if filled <= len(ids) <= len(rows)]
         ids = max(fitting or orders, key=len)

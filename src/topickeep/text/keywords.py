@@ -18,7 +18,11 @@ class Keywords:
     def counts(self, cluster: str, texts: Sequence[str], count: int) -> dict[str, list[int]]:
         """How often each of `texts` uses each of the cluster's top TF-IDF terms, which go by their commonest form."""
         lexicon, own = self.lexicon, Counter(words(self.sources[cluster]))
-        forms = {lexicon[word]: word for word, _ in reversed(own.most_common()) if len(word) > 1 and not word.isdigit()}
+        forms = {
+            lexicon[word]: word
+            for word, _ in reversed(own.most_common())
+            if (len(word) > 1 or not word.isascii()) and not word.isdigit()
+        }
         source, *others = (Counter(map(lexicon.__getitem__, words(text))) for text in [self.sources[cluster], *texts])
         weights = {
             term: source[term] * np.log((1 + len(self.sources)) / self.clusters_with[term])

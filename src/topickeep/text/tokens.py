@@ -33,7 +33,7 @@ def _fold(run: str) -> str:
     def fold(char: str) -> str:
         if unicodedata.category(char)[0] not in "LMN" or "\ufe00" <= char <= "\ufe0f":
             return "" if char == "\u00ad" else " "
-        plain = unicodedata.normalize("NFKC", char).lower()
+        plain = unicodedata.normalize("NFKC", char).lower().replace("i\u0307", "i")  # from Turkish İ
         return f" {plain} " if unicodedata.name(char, "").startswith(UNSPACED_SCRIPTS) else plain
 
     return "".join(map(fold, run))

@@ -86,8 +86,14 @@ class Matching:
 
 def _base_forms() -> Lexicon:
     """Stems that also join "struck" to "strike" and "children" to "child"."""
-    stem, stop, irregular = stemmer(), stop_words(), wordnet_irregular() if language() == ENGLISH else {}
-    return Lexicon(lambda word: None if word in stop else stem(irregular.get(word, word)))
+    stem, irregular = stemmer(), wordnet_irregular() if language() == ENGLISH else {}
+    stop = stop_words() - {"won"}  # it is on the list as part of "won't"
+
+    def base(word: str) -> str:
+        """The stem is looked up too, or "shots" would not follow "shot"."""
+        return stem(irregular.get(word) or irregular.get(stem(word), word))
+
+    return Lexicon(lambda word: None if word in stop else base(word))
 
 
 def _first_copies(sources: Encoded) -> NDArray[np.bool_]:

@@ -7,9 +7,17 @@ from pathlib import Path
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 
 BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#999999"  # Okabe and Ito's
 COLUMN, PAGE = 3.4, 7.0  # inches
+OTHER_SCRIPTS = (
+    "Noto Sans CJK JP",
+    "Noto Sans Devanagari",
+    "Noto Sans Bengali",
+    "Noto Sans Gujarati",
+    "Arial Unicode MS",
+)
 
 
 @contextmanager
@@ -18,6 +26,7 @@ def drawing(stem: Path) -> Iterator[Figure]:
     mpl.rcdefaults()  # a user's matplotlibrc is no part of the key
     mpl.rcParams.update(
         {
+            "font.family": ["DejaVu Sans", *(name for name in OTHER_SCRIPTS if name in fontManager.get_font_names())],
             "font.size": 8,
             "axes.titlesize": 8,
             "figure.titlesize": 9,

@@ -17,6 +17,7 @@ POINTING_BACK = re.compile(
 LONGEST_CHAIN = 3  # sentences
 # What the search pays for each break in the prose, beside the log of the expected overlap.
 SKIP, CHANGE_OF_DOCUMENT, BACKWARDS, POOR_START = 0.0005, 0.001, 0.001, 0.015
+USUAL_BUDGET = 250
 
 
 class Passage(NamedTuple):
@@ -66,7 +67,7 @@ class Flow(NamedTuple):
     ever: NDArray[np.float64]  # of the row's coming anywhere before the column's
 
 
-def flow(reading: Reading, found: Sequence[Passage], importance: NDArray[np.floating]) -> Flow:
+def flow(reading: Reading, found: Sequence[Passage], importance: NDArray[np.floating], budget: int) -> Flow:
     """A summary should open with an important first sentence, keep each document's order, and seldom jump."""
     first, last = np.array([passage[:2] for passage in found]).T
     documents, ranks = reading.documents[first], np.unique(first, return_inverse=True)[1]
@@ -75,10 +76,11 @@ def flow(reading: Reading, found: Sequence[Passage], importance: NDArray[np.floa
         + np.minimum(reading.places[first], 4) / 4
     )
     late, same = late + [passage.text[0] in '"“' for passage in found], documents[:, None] == documents
+    scale = min(USUAL_BUDGET / budget, 1)  # a passage is a smaller part of a longer summary
     return Flow(
         POOR_START * (late / 2 + 3 * (1 - importance / (importance.max() or 1))),
-        np.where(same, SKIP * (last[:, None] + 1 != first), CHANGE_OF_DOCUMENT),
-        BACKWARDS * (same & (first[:, None] > first)),
+        scale * np.where(same, SKIP * (last[:, None] + 1 != first), CHANGE_OF_DOCUMENT),
+        scale**2 * BACKWARDS * (same & (first[:, None] > first)),
     )
 
 

@@ -23,7 +23,7 @@ from topickeep.text.centrality import best_first
 from topickeep.text.encoded import Encoded, starts_of
 
 REFERENCE = 1.1  # its length as a share of the budget
-POOL, LEAST_POOL = 5, 40  # the search sees sentences for so many budgets, and at least so many sentences
+POOL, LEAST_POOL, MOST_POOL = 5, 40, 1500  # the search sees sentences for so many budgets, within these counts
 MOVES, MOST_MOVES = 100, 20_000  # for each passage, and in all
 AT_ONCE = 256  # clusters
 
@@ -53,14 +53,16 @@ class Pipeline:
         gains = (chances * worth[:, None]).astype(np.float32)
         ranking = _ranking(reading, gains)
         enough = np.searchsorted(np.bincount(reading.grams.texts)[ranking].cumsum() / 2, POOL * budget)
-        if not (found := passages(reading, ranking[: max(int(enough), LEAST_POOL)], budget)):
+        if not (found := passages(reading, ranking[: np.clip(enough, LEAST_POOL, MOST_POOL)], budget)):
             text = extract(reading.sentences, ranking, budget)
             return Explained(text, [Reason(text, "no sentence fits, so the best was cut", [])])
 
         choices, importance = _choices(reading, found, gains)
         mixture = self.mixtures.of(Encoded.of([[passage.text] for passage in found], str.splitlines), target)
         weight, moves = self.options.topic_weight * bool(target.any()), min(MOVES * len(found), MOST_MOVES)
-        order = anneal(choices, flow(reading, found, importance), mixture, budget, REFERENCE * budget, weight, moves)
+        order = anneal(
+            choices, flow(reading, found, importance, budget), mixture, budget, REFERENCE * budget, weight, moves
+        )
 
         def reasons(passage: Passage) -> Iterator[Reason]:
             for sentence, text in enumerate(passage.text.split("\n"), passage.first):

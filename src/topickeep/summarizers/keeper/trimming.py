@@ -7,24 +7,27 @@ from topickeep.text.budget import count_words
 from topickeep.text.language import ENGLISH, language
 
 QUOTATION_MARK = re.compile('["“”]')
-FINISHED = re.compile(r"""(?:(?<!\.)(?<!\bu\.s)\.|[。।]) ?['’)]* ?["”“»]?$|[!?] ?["”]$""", re.IGNORECASE)
+FINISHED = re.compile(r"""(?:(?<!\.)(?<!\bu\.s)\.|[。।]) ?['’)]* ?["”“»]?$|[!?] ?["”]$""")
 JUNK = re.compile(
     r"photo(?: by| ?[:/])|\b(?:ap|file) photo|getty ?images|https?:|(?:hide|toggle|image) caption|click here"
     r"|story (?:highlights|continue)|may not be published|all rights reserved|this copy is for|^advertisement|^image:|"
     r" \| |\( ?@",
     re.IGNORECASE,
 )
-DATELINE = (
-    r"""(?:[^"“”.!?]|\.(?! [^(])){0,100}?\( ?[\w. ]{2,20}\) ?(?:[—–]|--?) *"""  # HOUSTON (AP) —
-    r"|[A-Z][\w.-]*(?: [A-Z][\w.]*)?(?:, [\w.]+)? (?:[—–]|--) (?!.*(?:[—–]|--))"  # Houston, Texas —
-    r"|\([^()]{1,60}\) "
-    r"""|(?i:[^"“”]{0,300}(?:\( ?(?:cnn|reuters|ap) ?\)|getty images ?\)?|story continued below) (?:[—–-]+ )?)"""
-)
-CONNECTIVE = r"(?i:(?:but|and|yet),? |(?:however|meanwhile|still|also|instead|in addition|indeed|moreover), )"
-OPENER = re.compile(f"(?:{DATELINE}|{CONNECTIVE})+")
 AUXILIARIES = "is|are|was|were|has|have|had|will|would|can|could|may"
 PAST = r"said|says|told|took|made|went|came|began|found|got|gave|won|left|wrote|[a-z]{3,}(?<!e)ed"
 VERB = re.compile(rf"\b(?:{AUXILIARIES}|{PAST})\b")  # enough to tell a clause from a long subject
+LONE_DASH = r"(?: ?[—–] ?| --? )(?!.*(?:[—–]|--))"
+SPACED = r"\( [^()]{1,60} \) "  # as tokenized text has it, where no capital shows that a sentence starts
+DATELINE = (  # such as "LIMA (AP) —", "Lima, Peru —" and a photo's credit
+    rf"""(?:(?!{VERB.pattern}|[Ww]e )(?:[^"“”.!?]|\.(?! [^(]))){{0,100}}?\( ?[\w. ]{{2,20}}\){LONE_DASH}"""
+    r"|(?:[A-Z][\w.]*,? ){0,3}\( ?(?i:ap|cnn|reuters|afp) ?\) ?(?:[—–]|--?) +"
+    rf"|[A-Z][\w.-]*(?: [A-Z][\w.]*)?(?:, [\w.]+)?(?= ){LONE_DASH}"
+    rf"|\([^()]{{1,60}}\) ?(?=[A-Z])|{SPACED}|(?!The )\w+ \( cnn \) "
+    r"|(?i:story highlights .{0,300}\( ?cnn ?\) ?|.{0,200}/ ?getty images ?\)? |story continued below )"
+)
+CONNECTIVE = r"(?i:(?:but|and|yet),? |(?:however|meanwhile|still|also|instead|in addition|indeed|moreover), )"
+OPENER = re.compile(f"(?:{DATELINE}|{CONNECTIVE})+")
 ASIDE = re.compile(
     r""" \([^()"“”]*\)(?=[ ,.])| (—|–|--) [^—–"“”]{3,120}? \1(?= )"""
     rf"""|(?<![\d,]), (?:\d\d|(?:\d\d, )?(?:which|who) [^,"“”]+(?=,[^,]*$)),(?= {VERB.pattern})"""  # an age, a clause
@@ -42,7 +45,10 @@ INTRODUCTION = re.compile(
     r"""(?:After|Although|Despite|During|Following|Though|While|In an?|At an?|On \w+day) [^,"“”()]+, """
     r"(?=(?:the|an?) [^,]+$|[^,]{40,}$)(?!(?:and|but|or|who|which|with|\w+ing) )"
 )
-FIRST_PERSON = re.compile(r"\b(?:i|me|my)\b", re.IGNORECASE)  # not "we", which is how an abstract reports
+# Not "we", which is how an abstract reports, nor the numeral of "World War I".
+FIRST_PERSON = re.compile(
+    r"\b(?:me|[Mm]y)\b|(?:^|(?:^\w+|\b[a-z]+|,)(?<!\bwar)(?<!part)(?<!type)(?<!phase) )[Ii](?=['’]| '| [a-z])"
+)
 SUBORDINATOR = re.compile(
     r"\b(?:that|who|whose|which|what|when|where|how|if|while|although|though|after|before|as|since|because|between)\b",
     re.IGNORECASE,
