@@ -14,28 +14,31 @@ class Cost(NamedTuple):
     mem_mb: float
 
 
-# Measured on Multi-News at K = 25. The stages in `PER_MODEL` take their time for each topic model.
+# From the part `scale` of scripts/benchmarks: 200 MB of Multi-News with seven rows and K = 30, and 780 MB for the first
+# stages. Those that join all rows get three times as long. The stages in `PER_MODEL` take their time for each topic model.
 COSTS = {
-    "prepare": Cost(0.06, 10),
-    "summarize": Cost(0.1, 14),
-    "join": Cost(0.01, 4),
-    "vocabulary": Cost(0.04, 8),
-    "lda": Cost(0.03, 6),
-    "coherence": Cost(0.02, 4),
-    "choose_topics": Cost(0.03, 8),
-    "infer": Cost(0.002, 10),
-    "kl": Cost(0.004, 12),
-    "screen": Cost(0.05, 12),
-    "score": Cost(0.1, 12),
-    "leaderboard": Cost(0.2, 20),
-    "answers": Cost(0.2, 20),
-    "collect": Cost(0.05, 16),
-    "explore": Cost(0.05, 16),
-    "heatmap": Cost(0.04, 12),
+    "prepare": Cost(0.03, 5),
+    "summarize": Cost(0.07, 9),
+    "join": Cost(0.01, 2),
+    "tokenize": Cost(0.07, 9),
+    "screen": Cost(0.06, 8),
+    "vocabulary": Cost(0.04, 7),
+    "lda": Cost(0.06, 7),
+    "coherence": Cost(0.01, 2),
+    "choose_topics": Cost(0.05, 7),
+    "infer": Cost(0.005, 7),
+    "kl": Cost(0.004, 11),
+    "score": Cost(0.14, 12),
+    "leaderboard": Cost(0.05, 12),
+    "answers": Cost(0.2, 14),
+    "collect": Cost(0.1, 12),
+    "cluster": Cost(0.07, 8),
+    "explore": Cost(0.15, 16),
+    "heatmap": Cost(0.13, 8),
 }
 PER_MODEL = {"lda", "choose_topics", "infer", "kl"}
 ANNOTATE_SECONDS, ANNOTATIONS_MB = 25, 100
-SMALL = Cost(0.03, 8)
+SMALL = Cost(0.03, 5)
 
 
 @dataclass(frozen=True)

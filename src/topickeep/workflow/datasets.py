@@ -109,7 +109,7 @@ class DatasetPlanner:
         for step in system.steps():
             if step.optional and not self.dataset.has_train():
                 continue
-            work, needs = self.inputs(step, step.split, words)
+            work, needs = self.inputs(step, step.split, words, whole=True)
             title = f"{step.rule} {self.name if step.split else 'for'} {label}"
             entry = self.plan.add("train", title, f"{kind(system)}.{step.rule}", needs, **work, **made)
             made = {"model": entry} | ({"base": made["model"]} if made else {})
@@ -121,10 +121,10 @@ class DatasetPlanner:
             return self.plan.add("summarize", f"summarize {self.name} {label}", f"{kind(system)}.whole", needs, **work)
         return self.sharded("summarize", label, kind(system), needs, work)
 
-    def inputs(self, step: Step, split: Split | None, words: int) -> tuple[dict[str, Any], Needs]:
+    def inputs(self, step: Step, split: Split | None, words: int, whole: bool = False) -> tuple[dict[str, Any], Needs]:
         work: dict[str, Any] = {"system": step}
         size = self.file_megabytes("train") if split == "train" else self.megabytes if split else 0
-        memory = step.mem_mb + (estimate("summarize", size).mem_mb if split == "train" else 0)
+        memory = step.mem_mb + (estimate("summarize", size).mem_mb if whole and split else 0)
         if split:
             work |= {"clusters": self.prepare("train") if split == "train" else self.clusters, "words": words}
         if step.annotated:

@@ -27,7 +27,7 @@ class Keeper(Summarizer):
     )
     update: bool = Field(True, description="Prefer what the cluster's earlier_documents do not say.")
 
-    seconds_per_megabyte: ClassVar = 3.0
+    seconds_per_megabyte: ClassVar = 2.0
 
     def steps(self) -> list[Step]:
         return [LearnSalience(), SurveySources()] if self.learn and not self.checkpoint else [SurveySources()]

@@ -21,7 +21,7 @@ class LearnSalience(Step):
 
 
 class SurveySources(Step):
-    seconds_per_megabyte: ClassVar = 0.7
+    seconds_per_megabyte: ClassVar = 0.3
 
     def train(self, work: Workload, folder: Path) -> None:
         from topickeep.summarizers.keeper.survey import Survey
