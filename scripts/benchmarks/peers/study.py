@@ -1,10 +1,11 @@
 """The study as one would write it with sumy, gensim and rouge-score: `study.py TEST OUTPUTS FIGURES`, on two cores.
 
-It fits one model for each K, and has no controls, intervals or checks.
+It fits one model for each K, and scores the same ten rows as a study. It has no intervals, audit, checks or report.
 """
 
 import gzip
 import json
+import random
 import re
 import sys
 from functools import cache, partial
@@ -61,6 +62,15 @@ def extract(documents: list[str]) -> list[str]:
     ]
 
 
+def controls(clusters: list[list[str]], gold: list[str]) -> dict[str, list[str]]:
+    sentences = [re.split(r"(?<=[.!?])\s+", " ".join(documents)) for documents in clusters]
+    return {
+        "lead": [" ".join(own[:10]) for own in sentences],
+        "random": [" ".join(random.sample(own, len(own))[:10]) for own in sentences],
+        "other_cluster": gold[1:] + gold[:1],
+    }
+
+
 @cache
 def scorer() -> object:
     from rouge_score.rouge_scorer import RougeScorer
@@ -89,6 +99,7 @@ def main(test: Path, outputs: Path, figures: Path) -> None:
     with Pool(2) as pool:
         sweep = pool.map_async(partial(fit_and_judge, texts, dictionary, bags), range(30, 0, -5), 1)
         systems["sumy lexrank"], systems["sumy textrank"] = zip(*pool.map(extract, clusters, 50), strict=True)
+        systems |= controls(clusters, gold)
         scores = {name: pool.starmap_async(rouge, zip(gold, own, strict=True), 50) for name, own in systems.items()}
         model = max(sweep.get(), key=lambda found: found[1][1])[0]
         found = divergences(model, clusters, bags, systems | {"gold": gold})

@@ -16,8 +16,8 @@ from topickeep.records import Cluster
 
 
 def stages(work: Path, corpus: Path, *targets: str, **study: object) -> tuple[float, pd.DataFrame]:
-    """The wall time, and each stage's summed seconds and greatest megabytes. K is fixed, so that sizes compare."""
-    wall = run_study(work, "r", *targets, "--cores=2", datasets={"d": {"test": str(corpus), "topics": 30}}, **study)
+    """The wall time, and each stage's summed seconds and greatest megabytes."""
+    wall = run_study(work, "r", *targets, "--cores=2", datasets={"d": {"test": str(corpus)}}, **study)
     jobs = pd.read_csv(work / "r/logs/jobs.csv")
     by_stage = jobs.groupby(jobs.entry.str.partition("/")[0], sort=False)
     return wall, pd.DataFrame({"seconds": by_stage.seconds.sum(), "mb": by_stage.memory_mb.max()})
@@ -29,7 +29,7 @@ def whole_study(work: Path, clusters: list[Cluster]) -> tuple[float, pd.DataFram
     systems = {
         "lexrank": None,
         "keeper": None,
-        "opening": {"method": "imported", "files": str(openings)},
+        "opening": {"method": "imported", "files": str(openings), "check": True},
     }
     return stages(work / str(len(clusters)), write(work / f"{len(clusters)}.jsonl", clusters), systems=systems)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topickeep.metrics import Batch, Metric, Values
-from topickeep.text.tokens import Lexicon, stop_words
+from topickeep.text.tokens import stop_words
 
 if TYPE_CHECKING:
     from topickeep.text.encoded import Encoded, Numbers
@@ -47,11 +47,10 @@ def _coverage(own: "Encoded", sources: "Encoded", rows: "Numbers") -> list[NDArr
     """The summary's share of the content words that only the first document has; then the second; then the rest."""
     from topickeep.text.encoded import counts
 
-    stop, firsts = stop_words(), sources.group_starts
-    lexicon = Lexicon(lambda word: None if word in stop else word)
-    terms, used = sources.terms(lexicon), own.terms(lexicon)
+    stop, firsts = dict.fromkeys(stop_words(), 0), sources.group_starts
+    terms, used = (np.where(texts.terms(stop) < 0, texts.tokens, -1) for texts in (sources, own))
     bounds = np.append(np.minimum(firsts[:-1, None] + np.arange(3), firsts[1:, None]), firsts[-1])
-    holds = counts(terms, sources.sentence_starts[sources.text_starts[bounds]], len(lexicon.terms) + 1).sign()
+    holds = counts(terms, sources.sentence_starts[sources.text_starts[bounds]], len(own.vocabulary) + 1).sign()
     parts = [holds[3 * rows + place] for place in range(3)]
     alone, summaries = sum(parts) == 1, counts(used, own.group_tokens, holds.shape[1]).sign()
     with np.errstate(invalid="ignore"):

@@ -10,12 +10,11 @@ from topickeep.comparisons.robustness import Setting
 from topickeep.scores import Score, write_scores
 from topickeep.store.digests import digest
 from topickeep.text.encoded import Encoded, Numbers, counts
-from topickeep.text.tokens import SKIP, Lexicon
 from topickeep.topics.divergence import js, kl
 from topickeep.topics.inference import infer
 from topickeep.topics.models import Models
 from topickeep.topics.vectors import TopicVectors
-from topickeep.topics.vocabulary import known_words, load_vocabulary
+from topickeep.topics.vocabulary import load_vocabulary
 
 MOST_TOO_SHORT = 0.1
 
@@ -34,7 +33,7 @@ def run(
     source, summary = TopicVectors.load(sources / "means.parquet").pair(TopicVectors.load(vectors / "theta.parquet"))
     ids, scores, grid = summary.ids, {}, dict[str, Score]()
     if ids:
-        texts, known = tables.read_summaries(summaries), known_words(load_vocabulary(model))
+        texts, known = tables.read_summaries(summaries), {word: n for n, word in enumerate(load_vocabulary(model))}
         own, extracts = (
             Encoded.of([[texts[key]] for key in ids], lambda text: [text]),
             Encoded.load(tokens / "shuffled.parquet"),
@@ -74,8 +73,8 @@ def run(
     write_scores(out / "sweep.parquet", grid)
 
 
-def _openings(texts: Encoded, known: Lexicon, *lengths: Numbers) -> list[csr_array]:
+def _openings(texts: Encoded, known: dict[str, int], *lengths: Numbers) -> list[csr_array]:
     """For each list of lengths, the known words among the first so many of each text."""
     terms, places, starts = texts.terms(known), texts.places(), texts.group_tokens
-    kept = (np.where(places <= np.repeat(words, np.diff(starts)), terms, SKIP) for words in lengths)
-    return [counts(own, starts, len(known.terms))[:, :-1] for own in kept]
+    kept = (np.where(places <= np.repeat(words, np.diff(starts)), terms, -1) for words in lengths)
+    return [counts(own, starts, len(known)) for own in kept]

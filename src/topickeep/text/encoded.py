@@ -1,8 +1,9 @@
 """Many texts split into sentences and words once, as arrays that every score can use."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import chain
+from itertools import chain, count, repeat
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +15,7 @@ from scipy.sparse import csr_array
 
 from topickeep import tables
 from topickeep.text.budget import word_pattern
-from topickeep.text.tokens import SKIP, Lexicon, words
+from topickeep.text.tokens import words
 
 AT_ONCE = 200_000  # sentences
 Numbers = NDArray[Any]  # whole numbers of any width
@@ -45,7 +46,7 @@ class Encoded:
     ) -> Self:
         """The words of `vocabulary` keep their numbers."""
         texts = [split(text) for group in groups for text in group]
-        sentences, runs = list(chain(*texts)), _Runs(vocabulary)
+        sentences, runs = list(chain(*texts)), _Encoder(vocabulary)
         parts = [runs.encode(sentences[start : start + AT_ONCE]) for start in range(0, len(sentences) + 1, AT_ONCE)]
         found, sizes = map(np.concatenate, zip(*parts, strict=True))
         starts = np.append(0, sizes.cumsum()), starts_of(map(len, texts)), starts_of(map(len, groups))
@@ -86,41 +87,37 @@ class Encoded:
         """Each group's words, as a budget counts them."""
         return np.diff(np.searchsorted(np.flatnonzero(self.counted), self.group_tokens))
 
-    def terms(self, lexicon: Lexicon) -> NDArray[np.int32]:
-        """Each token's term, which is negative where the lexicon skips it."""
-        used = np.flatnonzero(np.bincount(self.tokens)).tolist()
-        table = np.full(len(self.vocabulary), SKIP, np.int32)
-        table[used] = [lexicon[self.vocabulary[word]] for word in used]
-        return table[self.tokens]
+    def terms(self, numbers: Mapping[str, int]) -> NDArray[np.int32]:
+        """Each token's number in that mapping, or -1."""
+        return np.fromiter(map(numbers.get, self.vocabulary, repeat(-1)), np.int32, len(self.vocabulary))[self.tokens]
 
 
-class _Runs(dict[str, tuple[int, ...]]):
-    """For each run between spaces, its tokens: twice the word's number, and one more if it is counted."""
+class _Encoder:
+    """A token is twice its word's number, and one more if it is counted."""
 
     def __init__(self, vocabulary: Iterable[str]) -> None:
-        super().__init__()
-        self.numbers = {word: number for number, word in enumerate(vocabulary)}
+        self.numbers: defaultdict[str, int] = defaultdict(None, zip(vocabulary, count()))
+        self.numbers.default_factory = self.numbers.__len__  # a new word gets the next number
 
     def encode(self, sentences: list[str]) -> tuple[NDArray[np.int32], Numbers]:
-        """All their tokens in a row, and how many each has. Python sees only the distinct runs."""
+        """All their tokens in a row, and how many each has. Only distinct runs between spaces are looked at."""
         split = pc.ascii_split_whitespace(pc.replace_substring(pa.array(sentences, pa.large_string()), " n't", "n't"))
         runs = split.values.dictionary_encode()
-        table = pa.array(map(self.__getitem__, runs.dictionary.to_pylist()), pa.list_(pa.int32()))
-        tokens = table.take(runs.indices)
+        cores = pc.ascii_lower(pc.ascii_trim(runs.dictionary, '.,"():;?!'))
+        plain = pc.ascii_is_alnum(cores).to_numpy(False)  # most are one word, which needs no rule
+        single = 2 * np.fromiter(map(self.numbers.__getitem__, cores.filter(plain).to_pylist()), np.int32) + 1
+        others = pa.array(map(self._tokens, runs.dictionary.filter(~plain).to_pylist()), pa.list_(pa.int32()))
+        table = pa.concat_arrays([pa.ListArray.from_arrays(np.arange(len(single) + 1), single), others])
+        tokens = table.take(np.argsort(np.argsort(~plain, kind="stable"))[runs.indices.to_numpy()])
         return tokens.values.to_numpy(), np.diff(tokens.offsets.to_numpy()[split.offsets.to_numpy()])
 
-    def __missing__(self, run: str) -> tuple[int, ...]:
-        numbers, core = self.numbers, run.strip('.,"():;')
-        if core.isalnum() and core.isascii():  # most runs, and this is five times quicker
-            self[run] = found = (2 * numbers.setdefault(core.lower(), len(numbers)) + 1,)
-            return found
+    def _tokens(self, run: str) -> list[int]:
         counted = word_pattern().findall(run)
-        self[run] = tuple(
-            2 * numbers.setdefault(word, len(numbers)) + (bool(counted) and not place)
+        return [
+            2 * self.numbers[word] + (bool(counted) and not place)
             for part in counted or [run]
             for place, word in enumerate(words(part))
-        )
-        return self[run]
+        ]
 
 
 def starts_of(sizes: Iterable[int]) -> NDArray[np.int64]:

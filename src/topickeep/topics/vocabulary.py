@@ -41,7 +41,7 @@ def load_vocabulary(folder: Path) -> list[str]:
 
 def content_word(word: str) -> str | None:
     short = len(word) < 3 and word.isascii()
-    return None if short or word in stop_words() or any(map(str.isdigit, word)) else word
+    return None if short or word in stop_words() or (not word.isalpha() and any(map(str.isdigit, word))) else word
 
 
 def learn(texts: Sequence[str], min_texts: int | None = None, max_share: float = 0.5) -> Texts:
@@ -64,14 +64,9 @@ def learn(texts: Sequence[str], min_texts: int | None = None, max_share: float =
     )
 
 
-def known_words(vocabulary: list[str]) -> Lexicon:
-    """Words by their place in the vocabulary, with one more number for the content words that are not in it."""
+def encode(texts: Sequence[str], vocabulary: list[str]) -> csr_array:
+    """Texts x words, with one more column for the content words that are not in the vocabulary."""
     numbers = {word: number for number, word in enumerate([*vocabulary, ""])}
     lexicon = Lexicon(lambda word: word if word in numbers else content_word(word) and "")
     lexicon.terms = numbers
-    return lexicon
-
-
-def encode(texts: Sequence[str], vocabulary: list[str]) -> csr_array:
-    """Texts x `known_words`."""
-    return count_matrix(*known_words(vocabulary).encode(texts), len(vocabulary) + 1)
+    return count_matrix(*lexicon.encode(texts), len(numbers))

@@ -15,7 +15,7 @@ class Cost(NamedTuple):
 
 
 # From the part `scale` of scripts/benchmarks: 200 MB of Multi-News with seven rows and K = 30, and 780 MB for the first
-# stages. Those that join all rows get three times as long. The stages in `PER_MODEL` take their time for each topic model.
+# stages. Those that join all rows get three times as long. Those in `PER_MODEL` take their time for each topic model.
 COSTS = {
     "prepare": Cost(0.03, 5),
     "summarize": Cost(0.07, 9),

@@ -11,7 +11,7 @@ from topickeep.rouge.stemming import wordnet_irregular
 from topickeep.text.encoded import Encoded, Numbers, counts, owners
 from topickeep.text.language import ENGLISH, language
 from topickeep.text.salience import HALF_PLACE, POWER, prominence
-from topickeep.text.tokens import Lexicon, stemmer, stop_words
+from topickeep.text.tokens import stemmer, stop_words
 
 LISTED = 8  # dropped words
 Floats = NDArray[np.float64]
@@ -23,9 +23,8 @@ class Matching:
     def __init__(
         self, own: Encoded, sources: Encoded, rows: Numbers, half_place: float = HALF_PLACE, power: float = POWER
     ) -> None:
-        self.sources, self.rows, self.lexicon = sources, rows, _base_forms()
-        self.source_terms, used = sources.terms(self.lexicon), own.terms(self.lexicon)
-        width = len(self.lexicon.terms) + 1
+        self.sources, self.rows, self.numbers = sources, rows, _base_forms(own.vocabulary)
+        self.source_terms, used, width = sources.terms(self.numbers), own.terms(self.numbers), len(self.numbers) + 1
         self.used = counts(used, own.group_tokens, width)
         self.holds = counts(self.source_terms, sources.sentence_starts, width).sign()
         places = np.arange(len(sources.sentences)) - sources.text_starts[owners(sources.text_starts)]
@@ -71,29 +70,28 @@ class Matching:
 
     def _spellings(self, entries: Numbers) -> list[str]:
         """Those terms as their own clusters first spell them."""
-        width, tokens = self.weights.shape[1], self.sources.tokens
+        tokens, width = self.sources.tokens, self.weights.shape[1]
+        terms, vocabulary = self.weights.indices[entries], self.sources.vocabulary
         wanted = csr_array(
-            (np.arange(len(entries)) + 1, (self.rows[self.owners[entries]], self.weights.indices[entries])),
+            (np.arange(len(entries)) + 1, (self.rows[self.owners[entries]], terms)),
             shape=(len(self.sources.group_starts) - 1, width),
         )
         content = np.flatnonzero(self.source_terms >= 0)[::-1]  # of repeated indices, NumPy assigns the last
+        places = _entries(wanted, owners(self.sources.group_tokens)[content], self.source_terms[content])
         found = np.zeros(len(entries) + 1, np.int32)
-        found[_entries(wanted, owners(self.sources.group_tokens)[content], self.source_terms[content])] = tokens[
-            content
-        ]
-        return [self.sources.vocabulary[word] for word in found[1:].tolist()]
+        found[places] = tokens[content]
+        return [vocabulary[word] for word in found[1:].tolist()]
 
 
-def _base_forms() -> Lexicon:
-    """Stems that also join "struck" to "strike" and "children" to "child"."""
+def _base_forms(vocabulary: list[str]) -> dict[str, int]:
+    """Content words, numbered by stems that also join "struck" to "strike" and "children" to "child"."""
     stem, irregular = stemmer(), wordnet_irregular() if language() == ENGLISH else {}
     stop = stop_words() - {"won"}  # it is on the list as part of "won't"
-
-    def base(word: str) -> str:
-        """The stem is looked up too, or "shots" would not follow "shot"."""
-        return stem(irregular.get(word) or irregular.get(stem(word), word))
-
-    return Lexicon(lambda word: None if word in stop else base(word))
+    stems = {word: stem(word) for word in vocabulary if word not in stop}
+    # The stem is looked up too, or "shots" would not follow "shot".
+    stems |= {word: stem(base) for word, own in stems.items() if (base := irregular.get(word) or irregular.get(own))}
+    numbers = {own: number for number, own in enumerate(stems.values())}
+    return {word: numbers[own] for word, own in stems.items()}
 
 
 def _first_copies(sources: Encoded) -> NDArray[np.bool_]:

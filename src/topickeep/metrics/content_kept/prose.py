@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topickeep.text.encoded import Encoded, Numbers, counts, owners
-from topickeep.text.tokens import Lexicon, stop_words
+from topickeep.text.tokens import stop_words
 
 ENOUGH_VARIETY = 0.5
 MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -23,9 +23,8 @@ def fresh_share(own: Encoded) -> NDArray[np.float64]:
 
 def function_word_variety(own: Encoded, sources: Encoded, rows: Numbers) -> NDArray[np.float64]:
     """A list of keywords has few distinct stop words. Full marks go to half as many as that much source text has."""
-    stop = stop_words()
-    lexicon = Lexicon(lambda word: word if word in stop else None)
-    used, chances = (counts(texts.terms(lexicon), texts.group_tokens, len(stop)) for texts in (own, sources))
+    stop = {word: number for number, word in enumerate(sorted(stop_words()))}
+    used, chances = (counts(texts.terms(stop), texts.group_tokens, len(stop)) for texts in (own, sources))
     chances = chances[rows]
     summaries, lengths = owners(chances.indptr), np.diff(own.group_tokens)
     absent = (1 - chances.data / np.diff(sources.group_tokens)[rows][summaries]) ** lengths[summaries]

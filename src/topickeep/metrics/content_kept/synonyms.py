@@ -17,12 +17,11 @@ BATCH = 256
 
 def credit_synonyms(matching: Matching, encoder: Path) -> None:
     """Only a word that the sources lack can stand in, and for one term at most. A number has no synonym."""
-    forms = sorted(matching.lexicon.items(), key=lambda item: (-len(item[0]), item[0]))
-    spelling = {term: word for word, term in forms if term >= 0 and word.isalpha()}  # the shortest
+    forms = sorted(matching.numbers.items(), key=lambda item: (-len(item[0]), item[0]))
+    spelling = {term: word for word, term in forms if word.isalpha()}  # the shortest
     weights, used = matching.weights, matching.used
     has_spelling = np.isin(np.arange(weights.shape[1]), list(spelling))
-    new = (used.sign() - used.sign() * weights.sign()).tocsr() * has_spelling
-    new = new.tocsr()
+    new = ((used.sign() - used.sign() * weights.sign()) * has_spelling).tocsr()
     new.eliminate_zeros()
     lacking = (matching.credit == 0) & has_spelling[weights.indices] & (np.diff(new.indptr) > 0)[matching.owners]
     terms = np.union1d(new.indices, weights.indices[lacking])

@@ -33,7 +33,7 @@ class Mixtures:
         return np.asarray(sums / sums.sum(axis=1, keepdims=True).clip(1))
 
     def of(self, passages: Encoded, target: Floats) -> Mixture:
-        numbers = np.array([self.numbers.get(word, -1) for word in passages.vocabulary], np.intp)[passages.tokens]
+        numbers = passages.terms(self.numbers)
         known = np.flatnonzero(numbers >= 0)
         used, tokens = np.unique(numbers[known], return_inverse=True)
         order, models = np.argsort(-target, axis=0), np.arange(MODELS)
