@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.text.centrality import best_first
 from topickeep.text.language import per_language
 from topickeep.text.tokens import Lexicon, stemmer, stop_words
 
@@ -52,5 +51,5 @@ def most_central(texts: Sequence[str], count: int) -> tuple[list[int], NDArray[n
     """The places, in order, of those nearest the centroid, and how near each is."""
     vectors = tfidf(texts)
     centrality = vectors @ vectors.sum(axis=0)
-    kept = sorted(best_first(centrality)[:count])
+    kept = sorted(np.argsort(-centrality.round(10), kind="stable")[:count].tolist())
     return kept, centrality[kept]

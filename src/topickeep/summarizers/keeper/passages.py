@@ -76,6 +76,7 @@ def flow(reading: Reading, found: Sequence[Passage], importance: NDArray[np.floa
         + np.minimum(reading.places[first], 4) / 4
     )
     late, same = late + [passage.text[0] in '"“' for passage in found], documents[:, None] == documents
+    importance = importance / (1 + last - first)  # for each sentence
     scale = min(USUAL_BUDGET / budget, 1)  # a passage is a smaller part of a longer summary
     return Flow(
         POOR_START * (late / 2 + 3 * (1 - importance / (importance.max() or 1))),
