@@ -37,7 +37,7 @@ def write(path: Path, clusters: Iterable[Cluster]) -> Path:
 
 
 def size(clusters: list[Cluster]) -> str:
-    return f"{len(clusters):,} {'full' if len(clusters) == 5 else 'cut'}"
+    return f"{len(clusters):,} {'full' if len(clusters) in {5, 242} else 'cut'}"
 
 
 def warm(work: Callable[[], object], again_below: float = 10) -> float:

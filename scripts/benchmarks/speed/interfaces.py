@@ -5,12 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from common import load
 from speed import Row
 from speed._running import peer, process, size, small, train, warm, write
 
-from studies import run_study
+from studies import FULL, run_study
 
 import topickeep
+from topickeep.records import Cluster
 
 NETWORKS = "pointer_generator", "hi_map", "transformer", "copy_transformer"
 # Each one's peer, and the clusters in its large input.
@@ -24,7 +26,8 @@ METHODS = {
     "keeper": ("sumy LexRank", 1000),
     "summpip": ("spaCy's tagging alone", 100),
     "guided": ("spaCy's tagging alone", 100),
-    **dict.fromkeys(["pretrained", *NETWORKS], ("transformers, t5-small", 16)),
+    "pretrained": ("transformers, t5-small", 16),
+    **dict.fromkeys(NETWORKS, ("", 16)),  # the part `generation` has their peer
 }
 METRICS = {
     "rouge1,rouge2,rougeL,rougeLsum": ("rouge-score-rs", 5000),
@@ -50,8 +53,8 @@ def options(method: str, data: Path, work: Path) -> dict[str, Any]:
     return {"preset": "small", "checkpoint": str(next((work / method).glob("store/train/*")))}
 
 
-def inputs(data: Path, work: Path, count: int) -> Iterator[tuple[str, Path]]:
-    for clusters in small(data), train(data)[-count:]:
+def inputs(data: Path, work: Path, count: int, *further: list[Cluster]) -> Iterator[tuple[str, Path]]:
+    for clusters in small(data), *further, train(data)[-count:]:
         yield size(clusters), write(work / f"{len(clusters)}.jsonl", clusters)
 
 
@@ -59,12 +62,12 @@ def summarizer_rows(data: Path, work: Path, method: str) -> Iterator[Row]:
     (name, count), own = METHODS[method], options(method, data, work)
     flags = ["--method", method, *(f"--{key}={value}" for key, value in own.items())]
     words = 100 if own else 250
-    for label, corpus in inputs(data, work, count):
+    for label, corpus in inputs(data, work, count, *([load(data / FULL)] if method.endswith("rank") else [])):
         python = warm(partial(topickeep.summarize_corpus, corpus, method, words, **own))
         command = process("-m", "topickeep", "summarize", corpus, "--words", words, *flags)[0]
         study = {"datasets": {"d": {"test": str(corpus), "words": words}}, "systems": {method: own}}
         workflow = run_study(work / f"{method} {label}", "r", "r/d/summaries.parquet", "--cores=1", **study)
-        yield Row(f"`{method}`", label, python, command, workflow, name, **peer(name, corpus))
+        yield Row(f"`{method}`", label, python, command, workflow, name, **peer(name, corpus) if name else {})
 
 
 def metric_rows(data: Path, work: Path, metrics: str) -> Iterator[Row]:

@@ -40,7 +40,13 @@ def rows(data: Path, work: Path) -> Iterator[Row]:
         )
         with torch.profiler.profile() as profile:
             trainer.update(last, 1)
-        costs = {event.key.removeprefix("aten::"): event.self_cpu_time_total for event in profile.key_averages()}
+        costs = {
+            event.key.removeprefix("aten::")
+            .strip("_")
+            .removeprefix("scaled_dot_product_")
+            .replace("_for_cpu", ""): event.self_cpu_time_total
+            for event in profile.key_averages()
+        }
         top = sorted(costs, key=costs.__getitem__, reverse=True)[:2]
         note = ", ".join(
             [
