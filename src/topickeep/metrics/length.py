@@ -13,8 +13,7 @@ class Length(Metric):
     names: ClassVar = ("words",)
 
     def score(self, batch: Batch, names: Sequence[str]) -> Values:
-        lengths = batch.encoded[0].lengths() if batch.dataset else list(map(count_words, batch.summaries))
-        return {"words": np.array(lengths, float)}
+        return {"words": np.array([count_words(summary) for summary in batch.summaries], float)}
 
     def signature(self) -> str:
         return "words:spaced|punctuation:no|clitics:no"
