@@ -6,7 +6,6 @@ from pydantic import Field
 
 from topickeep.plugins import Options
 from topickeep.text.language import ENGLISH, language
-from topickeep.text.tokens import stemmer
 
 MEASURES = ("rouge1", "rouge2", "rouge3", "rouge4", "rougeL", "rougeLsum", "rougeW", "rougeSU4", "rougeSU")
 
@@ -67,6 +66,8 @@ class RougeSettings(Options):
 
     def signature(self) -> str:
         """Scores are comparable when their signatures are equal."""
+        from topickeep.text.tokens import stemmer
+
         rules = self.rules()
         stem = (
             "no"
