@@ -34,18 +34,7 @@ def rows(data: Path, work: Path) -> Iterator[Row]:
 
     note = f"Independent Python loops gain {timed(loops, 1)[0] / timed(loops, 2)[0]:.2f}x"
     yield Row("With one seed, on two cores", "5,622 cut", workflow=two, peer="one core", peer_cold=one, note=note)
-    yield Row(
-        "Nothing to do",
-        "5,622 cut",
-        workflow=run_study(work / "2", "r", "--cores=2", **study),
-        peer="target",
-        peer_cold=3,
-    )
-    study["systems"] |= imported(data, ("gold",))
-    yield Row(
-        "Adding an imported system",
-        "5,622 cut",
-        workflow=run_study(work / "2", "r", "--cores=2", **study),
-        peer="target",
-        peer_cold=20,
-    )
+    for job, added, target in ("Nothing to do", (), 3), ("Adding an imported system", ("gold",), 20):
+        study["systems"] |= imported(data, added)
+        seconds = run_study(work / "2", "r", "--cores=2", **study)
+        yield Row(job, "5,622 cut", workflow=seconds, peer="target", peer_cold=target)

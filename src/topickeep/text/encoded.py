@@ -16,6 +16,7 @@ from scipy.sparse import csr_array
 from topickeep import tables
 from topickeep.text.budget import word_pattern
 from topickeep.text.tokens import words
+from topickeep.text.vectors import count_matrix
 
 AT_ONCE = 200_000  # sentences
 Numbers = NDArray[Any]  # whole numbers of any width
@@ -132,7 +133,4 @@ def owners(starts: Numbers) -> NDArray[np.int32]:
 def counts(terms: Numbers, starts: Numbers, width: int) -> csr_array:
     """Parts x terms, without the negative terms."""
     kept = terms >= 0
-    bounds = np.searchsorted(np.flatnonzero(kept), starts)
-    matrix = csr_array((np.ones(bounds[-1]), terms[kept], bounds), shape=(len(starts) - 1, width))
-    matrix.sum_duplicates()
-    return matrix
+    return count_matrix(terms[kept], np.searchsorted(np.flatnonzero(kept), starts), width)
