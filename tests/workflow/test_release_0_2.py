@@ -1,0 +1,46 @@
+"""What release 0.2.0 stored still opens, and gives what it gave then."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from studies import ROOT
+
+import topickeep
+from topickeep import tables
+
+STORED = ROOT / "tests/data/release_0_2"
+CORPUS = STORED / "test.jsonl"
+
+
+def stored_summaries(system):
+    table = pd.read_parquet(STORED / "results/summaries.parquet")
+    return table[table.system == system].summary.tolist()
+
+
+@pytest.mark.parametrize(("name", "rows"), [("summaries", 54), ("dropped", 54), ("scores", None)])
+def test_its_tables_open_whole(name, rows):
+    path = STORED / f"results/{name}.parquet"
+    assert tables.read(path).num_rows == (rows or len(pd.read_parquet(path)))
+
+
+def test_its_topic_model_gives_its_scores():
+    summaries = pd.read_parquet(STORED / "results/summaries.parquet").query("system in ['lead', 'gold', 'hi_map']")
+    metrics = ["kl", "js", "kl_random", "content_kept", "copy_rate", "words"]
+    scores = topickeep.score(CORPUS, summaries, metrics, topic_model=STORED / "results/topic_model", check=False)
+    both = scores.merge(pd.read_parquet(STORED / "results/scores.parquet"), on=["system", "id", "metric"])
+    assert len(both) == 3 * 6 * len(metrics)
+    np.testing.assert_allclose(both.value_x, both.value_y, atol=1e-4)
+
+
+@pytest.mark.parametrize("method", ["pointer_generator", "hi_map", "transformer", "copy_transformer"])
+def test_its_networks_write_its_summaries(method):
+    table = topickeep.summarize_corpus(CORPUS, method, 30, preset="tiny", checkpoint=STORED / "networks" / method)
+    assert table.summary.tolist() == stored_summaries(method)
+
+
+def test_keepers_salience_picks_mostly_the_same_sentences():
+    """Its search compares sums of single-precision numbers, which differ a little between processors."""
+    table = topickeep.summarize_corpus(CORPUS, "keeper", 30, checkpoint=STORED / "keeper")
+    now = set("\n".join(table.summary).splitlines())
+    then = set("\n".join(stored_summaries("keeper")).splitlines())
+    assert len(now & then) >= 0.7 * len(then)
