@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from topickeep import plugins
 from topickeep.config.sections import Sections
+from topickeep.core import plugins
 from topickeep.datasets import Dataset
 from topickeep.summarizers import Summarizer
 from topickeep.summarizers._trained import Trained

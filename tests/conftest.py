@@ -8,9 +8,9 @@ import pytest
 from hypothesis import settings
 from studies import Project, stories
 
-from topickeep.language import packages
-from topickeep.language.annotator import Annotator
 from topickeep.summarizers import Workload
+from topickeep.text.annotation import packages
+from topickeep.text.annotation.annotator import Annotator
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -15,7 +15,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 
 ROOT = Path(__file__).parents[1]
 WORKFLOW = {"Snakefile", "config.yaml", "envs", "profiles", "slurm", "src", "workflow"}

@@ -9,7 +9,7 @@ import numpy as np
 
 from topickeep.datasets import cleaned
 from topickeep.datasets.corpus import Corpus
-from topickeep.files.records import read_records
+from topickeep.io.files.rows import read_records
 from topickeep.text.markup import clean
 from topickeep.text.screening import boilerplate
 

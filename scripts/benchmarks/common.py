@@ -9,10 +9,10 @@ from typing import TypeVar
 for name in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS":
     os.environ[name] = "1"
 
+from topickeep.core.records import Cluster  # noqa: E402
 from topickeep.datasets import cleaned  # noqa: E402  (NumPy reads those variables when it loads)
 from topickeep.datasets.corpus import Corpus  # noqa: E402
 from topickeep.datasets.multi_news import MultiNews  # noqa: E402
-from topickeep.records import Cluster  # noqa: E402
 
 T = TypeVar("T")
 

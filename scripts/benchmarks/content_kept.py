@@ -14,17 +14,17 @@ import pandas as pd
 from studies import TEST
 
 import topickeep
-from topickeep.comparisons.agreement import correlations
+from topickeep.analysis.agreement import correlations
+from topickeep.core.records import Cluster
 from topickeep.metrics import Batch
 from topickeep.metrics.content_kept import ContentKept
 from topickeep.metrics.content_kept.matching import Matching
 from topickeep.metrics.content_kept.prose import fresh_share, function_word_variety
-from topickeep.records import Cluster
 from topickeep.summarizers.lead import Lead
 from topickeep.summarizers.lexrank import LexRank
 from topickeep.text.budget import count_words, first_words
-from topickeep.text.tokens import stop_words, words
 from topickeep.text.vectors import tfidf
+from topickeep.text.words import stop_words, words
 from topickeep.topics.engines import cvb0
 from topickeep.topics.inference import infer
 from topickeep.topics.vocabulary import learn

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from common import load
 
-from topickeep.language import packages
-from topickeep.language.annotator import Annotator
-from topickeep.language.storage import annotated
-from topickeep.records import Annotation, Cluster, Sentence
+from topickeep.core.records import Annotation, Cluster, Sentence
 from topickeep.summarizers import Explained, Summarizer, Workload
+from topickeep.text.annotation import packages
+from topickeep.text.annotation.annotator import Annotator
+from topickeep.text.annotation.storage import annotated
 
 Article = tuple[str, list[Sentence]]
 

@@ -12,10 +12,10 @@ from common import row
 import numpy as np
 from guided import annotate, summaries
 
-from topickeep.records import Cluster
+from topickeep.analysis.stats import paired_test
+from topickeep.core.records import Cluster
 from topickeep.rouge.scoring import score
 from topickeep.rouge.settings import RougeSettings
-from topickeep.stats import paired_test
 from topickeep.summarizers.guided import Guided
 from topickeep.summarizers.keeper import Keeper
 

@@ -7,12 +7,12 @@ from common import row
 import numpy as np
 from guided import annotated_from_command_line, articles, as_update, summaries
 
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 from topickeep.rouge.scoring import score
 from topickeep.rouge.settings import RougeSettings
 from topickeep.summarizers.guided import Guided
 from topickeep.summarizers.keeper import Keeper
-from topickeep.text.tokens import words
+from topickeep.text.words import words
 
 
 def halved(cluster: Cluster) -> Cluster:

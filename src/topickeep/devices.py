@@ -5,9 +5,9 @@ import re
 from functools import cache
 from pathlib import Path
 
-from topickeep.errors import InputError
-from topickeep.extras import install_command
-from topickeep.progress import log
+from topickeep.core.errors import InputError
+from topickeep.core.extras import install_command
+from topickeep.core.progress import log
 
 OVERRIDE = "TOPICKEEP_DEVICE"
 INSTALL = f"Run `{install_command('v100')}` on the login node, or run Snakemake with `--sdm conda`."

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from topickeep.comparisons import questions, relative, robustness
-from topickeep.comparisons.choice import as_good_as_best
-from topickeep.comparisons.ranking import rank
-from topickeep.comparisons.topic_shifts import shifts
+from topickeep.analysis import questions, relative, robustness
+from topickeep.analysis.choice import as_good_as_best
+from topickeep.analysis.ranking import rank
+from topickeep.analysis.stats import holm, interval, paired_test
+from topickeep.analysis.topic_shifts import shifts
+from topickeep.io.result_csv import read_csv, write_csv
+from topickeep.io.scores import Score
 from topickeep.report import latex
-from topickeep.scores import Score
-from topickeep.sheets import read_csv, write_csv
-from topickeep.stats import holm, interval, paired_test
 from topickeep.topics.vectors import TopicVectors
 
 IDS = [f"c{number}" for number in range(200)]

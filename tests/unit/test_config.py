@@ -5,9 +5,9 @@ import pytest
 import yaml
 from studies import ROOT
 
-from topickeep import plugins
 from topickeep.config import load_study
-from topickeep.errors import InputError
+from topickeep.core import plugins
+from topickeep.core.errors import InputError
 from topickeep.summarizers import Summarizer
 from topickeep.workflow.datasets import kind
 

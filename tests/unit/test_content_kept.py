@@ -10,12 +10,12 @@ from scipy.stats import rankdata, spearmanr
 from studies import stories, write_jsonl
 
 import topickeep
+from topickeep.analysis.agreement import agreement
 from topickeep.cli import main
-from topickeep.comparisons.agreement import agreement
+from topickeep.core.records import Cluster
 from topickeep.metrics import Batch
 from topickeep.metrics.content_kept import ContentKept, synonyms
 from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
-from topickeep.records import Cluster
 
 FLOOD = [
     (

@@ -8,14 +8,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pandas as pd
 import pytest
 
-from topickeep import tables
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
 from topickeep.datasets import cleaned
 from topickeep.datasets.corpus import Corpus
 from topickeep.datasets.demo import Demo
 from topickeep.datasets.multi_news import MultiNews
 from topickeep.datasets.multi_xscience import MultiXScience
-from topickeep.errors import InputError
-from topickeep.records import Cluster
+from topickeep.io import parquet
 from topickeep.stages import download, prepare
 
 ROWS = [
@@ -153,7 +153,7 @@ def test_only_a_line_feed_ends_a_multi_news_record(tmp_path):
 def test_an_empty_cluster_is_reported_and_ids_stay_aligned(tmp_path, caplog):
     files = [put(tmp_path / "test.src", "A.\n\nC.\n"), put(tmp_path / "test.tgt", "a\nb\nc\n")]
     prepare.run(tmp_path, MultiNews(), "test", files, {})
-    assert tables.read_clusters(tmp_path) == [Cluster("test-0", ["A."], ["a"]), Cluster("test-2", ["C."], ["c"])]
+    assert parquet.read_clusters(tmp_path) == [Cluster("test-0", ["A."], ["a"]), Cluster("test-2", ["C."], ["c"])]
     assert "'test-1'" in caplog.text
 
 

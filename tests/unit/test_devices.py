@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from topickeep.core.errors import InputError
 from topickeep.devices import device
-from topickeep.errors import InputError
 
 
 def torch(cuda="12.8", available=True, archs=("sm_70", "sm_90a"), value=1):

@@ -18,16 +18,16 @@ from studies import stories
 from test_datasets import EXPECTED, FORMS, JSONL, put, read
 from test_tac import packed, write_tac
 
-from topickeep import tables
 from topickeep.config import read_study
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
 from topickeep.datasets import load
 from topickeep.datasets.corpus import Corpus
 from topickeep.datasets.multi_news import MultiNews
 from topickeep.datasets.tac import Tac
-from topickeep.errors import InputError
-from topickeep.files import json_values, limits, text
-from topickeep.ratings import read_ratings
-from topickeep.records import Cluster
+from topickeep.io import parquet
+from topickeep.io.files import decoding, json_values, limits
+from topickeep.io.ratings import read_ratings
 
 reusing_fixtures = settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -35,7 +35,7 @@ reusing_fixtures = settings(max_examples=150, suppress_health_check=[HealthCheck
 @pytest.mark.parametrize("block", [2, 7, 64])
 @pytest.mark.parametrize("name", FORMS)
 def test_the_size_of_a_block_changes_nothing(tmp_path, monkeypatch, name, block):
-    monkeypatch.setattr(text, "BLOCK", block if name != "bom.jsonl" else block + 3)
+    monkeypatch.setattr(decoding, "BLOCK", block if name != "bom.jsonl" else block + 3)
     monkeypatch.setattr(json_values, "LARGEST_RECORD", 150)
     assert read(Corpus(), put(tmp_path / name, FORMS[name])) == EXPECTED
 
@@ -44,7 +44,7 @@ def test_the_size_of_a_block_changes_nothing(tmp_path, monkeypatch, name, block)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_lines_in_any_encoding_and_with_any_ending(tmp_path, end, encoding):
     path = put(tmp_path / "mon été.txt", f"Café “one”.{end}{end}Two.{end}".encode(encoding))
-    assert list(text.read_lines(path)) == ["Café “one”.", "", "Two."]
+    assert list(decoding.read_lines(path)) == ["Café “one”.", "", "Two."]
 
 
 def test_a_study_as_people_type_it(tmp_path):
@@ -178,8 +178,8 @@ def stored_or_refused(dataset, path, folder):
     except InputError as error:
         assert str(folder) in str(error)  # noqa: PT017
         return
-    tables.write_clusters(folder, clusters)
-    assert tables.read_clusters(folder) == clusters
+    parquet.write_clusters(folder, clusters)
+    assert parquet.read_clusters(folder) == clusters
     assert not any(
         mark in own for cluster in clusters for own in cluster.documents for mark in ("|||||", "NEWLINE_CHAR", "\0")
     )

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from topickeep.errors import InputError
-from topickeep.records import Annotation, Cluster, Entity, Sentence
+from topickeep.core.errors import InputError
+from topickeep.core.records import Annotation, Cluster, Entity, Sentence
 from topickeep.store import keys
 from topickeep.summarizers.guided import Guided, aspects, novelty
 from topickeep.summarizers.guided.categories import read_categories

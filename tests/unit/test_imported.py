@@ -4,8 +4,8 @@ import random
 import pytest
 from studies import stories
 
-from topickeep.errors import InputError
-from topickeep.records import Listing
+from topickeep.core.errors import InputError
+from topickeep.core.records import Listing
 from topickeep.summarizers import Workload, run
 from topickeep.summarizers.imported import Imported
 

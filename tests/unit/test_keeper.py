@@ -8,8 +8,8 @@ from studies import stories
 
 import topickeep
 from topickeep.config import load_study
-from topickeep.errors import InputError
-from topickeep.records import Cluster
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
 from topickeep.summarizers import Workload
 from topickeep.summarizers.keeper import Keeper, survey
 from topickeep.summarizers.keeper.learning import learn
@@ -19,7 +19,7 @@ from topickeep.summarizers.keeper.reading import Reading
 from topickeep.summarizers.keeper.salience import Learned
 from topickeep.summarizers.keeper.search import Choices, anneal, divergence
 from topickeep.summarizers.keeper.trimming import wordings
-from topickeep.text.encoded import Encoded
+from topickeep.text.tokenized import Tokenized
 from topickeep.topics.divergence import kl
 from topickeep.workflow.planning import plan_study
 
@@ -100,7 +100,7 @@ def test_the_search_finds_the_optimum_of_a_small_problem(seed, surveyed):
     best = max((order for order in orders if words[order].sum() <= 30 and not {0, 1} <= {*order}), key=value)
     choices = Choices(sentences, sentences, words, np.arange(size + 1) * 5, grams.ravel(), gains)
     mixtures = Mixtures(survey.Survey.load(surveyed.model))
-    mixture = mixtures.of(Encoded.of([["dam"]] * size, str.splitlines), mixtures.targets([["dam"]])[0])
+    mixture = mixtures.of(Tokenized.of([["dam"]] * size, str.splitlines), mixtures.targets([["dam"]])[0])
     assert anneal(choices, flow, mixture, 30, 20.0, 0.0, 5000).tolist() == best
 
 
@@ -110,7 +110,7 @@ def test_the_quick_divergence_follows_the_real_one(surveyed):
     target, *own = mixtures.targets([documents, *([text] for text in texts)]) + 1e-12
     quick = []
     for text in texts:
-        mixture = mixtures.of(Encoded.of([[text]], str.splitlines), target.astype(np.float32))
+        mixture = mixtures.of(Tokenized.of([[text]], str.splitlines), target.astype(np.float32))
         quick.append(divergence(mixture, mixture.tokens, 4, *np.empty((2, len(mixture.target)), np.float32)))
     assert quick == pytest.approx([kl(target.T, theta.T).mean() for theta in own], rel=0.3, abs=0.02)
 

@@ -3,12 +3,12 @@ import tarfile
 
 import pytest
 
-from topickeep.errors import InputError
-from topickeep.language import packages
-from topickeep.language.annotator import Annotator
-from topickeep.language.storage import annotated, write_annotations
-from topickeep.language.wordnet import WordNet
-from topickeep.records import Cluster
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
+from topickeep.text.annotation import packages
+from topickeep.text.annotation.annotator import Annotator
+from topickeep.text.annotation.storage import annotated, write_annotations
+from topickeep.text.annotation.wordnet import WordNet
 
 
 def test_annotations_hold_tags_entities_and_parses_and_survive_their_file(language, tmp_path):

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from studies import stories
 
-from topickeep import tables
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
+from topickeep.core.records import Annotation, Cluster, Sentence
+from topickeep.io import parquet
+from topickeep.io.scores import read_scores
 from topickeep.metrics import Batch
 from topickeep.metrics.be import BasicElements, elements
 from topickeep.metrics.copying import Copying
 from topickeep.metrics.redundancy import Redundancy
 from topickeep.metrics.rouge import Rouge
-from topickeep.records import Annotation, Cluster, Sentence
-from topickeep.scores import read_scores
 from topickeep.stages import ratings, score
 from topickeep.text.keywords import Keywords
 from topickeep.text.screening import screen
@@ -33,9 +33,9 @@ def test_rouge_splits_sentences_and_scores_gold_against_the_other_references(tmp
         Cluster("a", ["x"], ["Dams broke. Rain fell.", "Rain fell. Dams broke."]),
         Cluster("b", ["x"], ["One."]),
     ]
-    tables.write_clusters(tmp_path, clusters)
-    tables.write_summaries(tmp_path, {cluster.id: cluster.references[0] for cluster in clusters})
-    tables.write_rows(tmp_path / "measures.parquet", tables.MEASURES, [])
+    parquet.write_clusters(tmp_path, clusters)
+    parquet.write_summaries(tmp_path, {cluster.id: cluster.references[0] for cluster in clusters})
+    parquet.write_rows(tmp_path / "measures.parquet", parquet.MEASURES, [])
     score.run(tmp_path, tmp_path, tmp_path, [(Rouge(), ["rougeL", "rougeLsum"])], is_gold=True)
     found = read_scores({"gold": [tmp_path]})["gold"]
     assert {name: each.means() for name, each in found.items()} == {"rougeL": {"a": 0.5}, "rougeLsum": {"a": 1.0}}
@@ -105,7 +105,7 @@ def test_basic_elements_by_hand():
     ],
 )
 def test_a_bad_rating_names_its_line(tmp_path, row, message):
-    tables.write_rows(tmp_path / "roster.parquet", tables.ROSTER, [("a", True, 1, 1)])
+    parquet.write_rows(tmp_path / "roster.parquet", parquet.ROSTER, [("a", True, 1, 1)])
     (tmp_path / "r.csv").write_text(f"system;id;pyramid\n{row}\n")
     with pytest.raises(InputError, match=message):
         ratings.run(tmp_path, tmp_path / "r.csv", tmp_path, "lexrank", ["lexrank"])

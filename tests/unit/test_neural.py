@@ -8,7 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 from topickeep.neural import trainer
 from topickeep.neural.batching import collate, token_batches
 from topickeep.neural.lessons import Pair

@@ -5,7 +5,7 @@ from studies import Project, write_jsonl
 
 import topickeep
 from topickeep.config import load_study
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 from topickeep.text.identify import other_language
 from topickeep.text.keywords import Keywords
 

@@ -9,9 +9,9 @@ import transformers
 from studies import THEMES
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
 from topickeep.neural.hub import Download
-from topickeep.records import Cluster
 from topickeep.summarizers import Byproducts, Workload, run
 from topickeep.summarizers.pretrained import Pretrained
 from topickeep.summarizers.pretrained.engines import WithTransformers

@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 from topickeep.rouge import scoring, stemming
 from topickeep.rouge.scoring import score
 from topickeep.rouge.settings import MEASURES, PRESETS, RougeSettings
 from topickeep.rouge.tokens import encode
 
-oracle = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[1] / "scripts/benchmarks/rouge_parity.py")))
+oracle = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "scripts/benchmarks/rouge_parity.py")))
 needs_perl = pytest.mark.skipif(
     not shutil.which("perl")
     or subprocess.run(["perl", "-MXML::Parser", "-MDB_File", "-e1"], capture_output=True).returncode != 0,

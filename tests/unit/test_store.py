@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from topickeep import tables
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
+from topickeep.io import parquet
 from topickeep.store import code, digests, entries, keys
 
 
@@ -90,6 +90,8 @@ def test_an_entry_replaced_halfway_does_not_pass_for_whole(tmp_path, monkeypatch
 
 
 def test_a_file_from_a_newer_release_is_refused(tmp_path):
-    tables.write(tmp_path / "t", tables.SUMMARIES.with_metadata({"topickeep.format": "99"}), {"id": [], "summary": []})
+    parquet.write(
+        tmp_path / "t", parquet.SUMMARIES.with_metadata({"topickeep.format": "99"}), {"id": [], "summary": []}
+    )
     with pytest.raises(InputError, match="format version 99"):
-        tables.read(tmp_path / "t")
+        parquet.read(tmp_path / "t")

@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from test_pretrained import save
 
-from topickeep import plugins, tables
-from topickeep.errors import InputError
-from topickeep.records import Cluster
+from topickeep.core import plugins
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
+from topickeep.io import parquet
 from topickeep.summarizers import Summarizer, Workload, run
 from topickeep.summarizers.lead import Lead
 from topickeep.summarizers.lexrank import LexRank
@@ -22,7 +23,7 @@ from topickeep.summarizers.other_cluster import OtherCluster
 from topickeep.summarizers.sumy import Sumy
 from topickeep.summarizers.textrank import TextRank
 from topickeep.text.budget import count_words
-from topickeep.text.tokens import words
+from topickeep.text.words import words
 
 COPIES = {"gold", "other_cluster", "imported"}  # they hand on texts that others wrote
 KINDS = {name: plugins.find(Summarizer, name, "method") for name in plugins.names(Summarizer) if name not in COPIES}
@@ -96,8 +97,8 @@ def test_a_generator_keeps_the_contract_that_holds_whatever_it_has_learned(name,
     assert all(
         0 < count_words(text) <= 12 and len({*text.split("\n")}) == len(text.split("\n")) for text in together.values()
     )
-    tables.write_clusters(tmp_path, clusters)
-    shards = [replace(work, clusters=tables.read_clusters(tmp_path, shard, 5, system.batch)) for shard in range(5)]
+    parquet.write_clusters(tmp_path, clusters)
+    shards = [replace(work, clusters=parquet.read_clusters(tmp_path, shard, 5, system.batch)) for shard in range(5)]
     assert {key: text for shard in shards for key, text in run(system, shard)} == together
 
 

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from scipy.linalg import block_diag
 
-from topickeep.errors import InputError
-from topickeep.records import Annotation, Cluster, Entity, Sentence
+from topickeep.core.errors import InputError
+from topickeep.core.records import Annotation, Cluster, Entity, Sentence
 from topickeep.summarizers import run
 from topickeep.summarizers.summpip import SummPip, pipeline
-from topickeep.summarizers.summpip.clustering import partition, spectrum
 from topickeep.summarizers.summpip.detokenizing import spell, tidy
+from topickeep.summarizers.summpip.grouping import partition, spectrum
 from topickeep.summarizers.summpip.keyphrases import keyphrases, reranked_cost, word_scores
 from topickeep.summarizers.summpip.path_search import cheapest_paths, is_valid
 from topickeep.summarizers.summpip.sentence_graph import Linker

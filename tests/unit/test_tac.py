@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import ROOT, Project, stories
 
+from topickeep.core.errors import InputError
 from topickeep.datasets.tac import Tac
 from topickeep.datasets.tac.newswire import read_documents
-from topickeep.errors import InputError
 
 AQUAINT = """<DOC>
 <DOCNO> NYT19980601.0001 </DOCNO>

@@ -9,11 +9,11 @@ from hypothesis.extra.numpy import arrays
 
 from topickeep.text.budget import count_words, extract, first_words
 from topickeep.text.centrality import pagerank
-from topickeep.text.encoded import Encoded
 from topickeep.text.markup import MARKUP, clean
 from topickeep.text.sentences import split_sentences
-from topickeep.text.tokens import Lexicon, words
+from topickeep.text.tokenized import Tokenized
 from topickeep.text.vectors import term_counts
+from topickeep.text.words import Lexicon, words
 
 PIECES = ["dam", "Ré", " ", "\n", ".", '"', "(", "<unk>", "&lt;", "&gt;", "unk", "|||||", "@cite_3", "'s", "\0", "河"]
 texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
@@ -108,7 +108,7 @@ PIECES = ["Dam", "don't", "do", "n't", "'s", "U.S.", "(a)", "—", "é", "河水
 
 @given(st.lists(st.lists(st.lists(st.sampled_from(PIECES)).map("".join), max_size=3), max_size=4))
 def test_encoded_texts_have_the_words_and_the_lengths_of_the_plain_ones(groups):
-    encoded = Encoded.of(groups, lambda text: [text], ["river"])
+    encoded = Tokenized.of(groups, lambda text: [text], ["river"])
     for number, texts in enumerate(groups):
         joined, own = "\n".join(texts).replace(" n't", "n't"), slice(*encoded.group_tokens[number : number + 2])
         assert [encoded.vocabulary[token] for token in encoded.tokens[own]] == words(joined)

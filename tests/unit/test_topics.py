@@ -15,14 +15,14 @@ from scipy.special import softmax
 from scipy.stats import entropy
 from sklearn.cluster import KMeans
 
-from topickeep.errors import InputError
-from topickeep.topics.clustering import centres, nearest
+from topickeep.core.errors import InputError
 from topickeep.topics.coherence import coherence, count_windows
 from topickeep.topics.divergence import js, kl
 from topickeep.topics.engines import cvb0, gensim
 from topickeep.topics.fitting import fit
 from topickeep.topics.heatmap import word_distances
 from topickeep.topics.inference import infer
+from topickeep.topics.kmeans import centres, nearest
 from topickeep.topics.vectors import TopicVectors
 from topickeep.topics.vocabulary import Texts, encode, learn
 

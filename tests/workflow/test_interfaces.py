@@ -15,7 +15,7 @@ from studies import ROOT, write_jsonl
 import topickeep
 from topickeep.cli import main
 from topickeep.cli.options import flags_as_pairs, settings
-from topickeep.extras import explaining_missing
+from topickeep.core.extras import explaining_missing
 
 QUICK = {"counts": [2, 4], "seeds": 3, "sweep_seeds": 2}
 

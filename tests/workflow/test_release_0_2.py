@@ -6,7 +6,7 @@ import pytest
 from studies import ROOT
 
 import topickeep
-from topickeep import tables
+from topickeep.io import parquet
 
 STORED = ROOT / "tests/data/release_0_2"
 CORPUS = STORED / "test.jsonl"
@@ -20,7 +20,7 @@ def stored_summaries(system):
 @pytest.mark.parametrize(("name", "rows"), [("summaries", 54), ("dropped", 54), ("scores", None)])
 def test_its_tables_open_whole(name, rows):
     path = STORED / f"results/{name}.parquet"
-    assert tables.read(path).num_rows == (rows or len(pd.read_parquet(path)))
+    assert parquet.read(path).num_rows == (rows or len(pd.read_parquet(path)))
 
 
 def test_its_topic_model_gives_its_scores():

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from studies import Project, stories, write_jsonl
 
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 
 MARKUP = "</script><b id=injected>bold</b> <img src=x.png>"
 

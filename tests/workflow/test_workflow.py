@@ -4,7 +4,7 @@ import re
 import numpy as np
 from studies import ROOT, THEMES, Project, stories, write_jsonl
 
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 
 SYSTEMS = ["gold", "lexrank", "theirs", "lead", "random", "other_cluster"]
 

@@ -61,7 +61,7 @@ def mmr() -> Work:
 def spacy(on_summaries: bool) -> Work:
     import spacy
 
-    from topickeep.language.packages import cached
+    from topickeep.text.annotation.packages import cached
 
     def work(corpus: list[dict], summaries: list[str]) -> object:
         texts = [text for record in corpus for text in record["references" if on_summaries else "documents"]]

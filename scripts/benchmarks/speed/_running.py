@@ -14,7 +14,7 @@ from common import load, timed
 
 from studies import FULL, TRAIN
 
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 
 PEERS = Path(__file__).parents[1] / "peers"
 

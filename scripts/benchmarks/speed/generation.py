@@ -11,13 +11,13 @@ import torch
 import transformers
 from studies import TEST
 
+from topickeep.core.records import Cluster
 from topickeep.metrics import Batch
 from topickeep.metrics.rouge import Rouge
 from topickeep.neural.batching import collate
 from topickeep.neural.model import Model
 from topickeep.neural.search import beam_search
 from topickeep.neural.vocabulary import Example, Vocabulary
-from topickeep.records import Cluster
 from topickeep.summarizers import Workload, run
 from topickeep.summarizers.pretrained import Pretrained
 from topickeep.summarizers.transformer import Transformer

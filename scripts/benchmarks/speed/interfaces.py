@@ -12,7 +12,7 @@ from speed._running import peer, process, size, small, train, warm, write
 from studies import FULL, run_study
 
 import topickeep
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 
 NETWORKS = "pointer_generator", "hi_map", "transformer", "copy_transformer"
 # Each one's peer, and the clusters in its large input.

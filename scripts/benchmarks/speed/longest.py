@@ -12,7 +12,7 @@ from speed.interfaces import METHODS, options
 
 from studies import FULL
 
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 from topickeep.summarizers.sumy import Sumy
 from topickeep.text.budget import first_words
 

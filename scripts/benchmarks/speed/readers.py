@@ -14,8 +14,8 @@ import pandas as pd
 from studies import run_study
 
 from topickeep.config import load_dataset
+from topickeep.core.records import Cluster
 from topickeep.datasets import load
-from topickeep.records import Cluster
 
 
 def write_all(folder: Path, clusters: list[Cluster]) -> None:

@@ -12,7 +12,7 @@ from speed._running import train, write
 import pandas as pd
 from studies import TEST, run_study
 
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 
 
 def stages(work: Path, corpus: Path, *targets: str, **study: object) -> tuple[float, pd.DataFrame]:

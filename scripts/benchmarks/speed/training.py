@@ -11,7 +11,7 @@ from speed._running import train
 import numpy as np
 import torch
 
-from topickeep import plugins
+from topickeep.core import plugins
 from topickeep.neural.lessons import Pair, lessons
 from topickeep.neural.model import Model
 from topickeep.neural.trainer import Trainer

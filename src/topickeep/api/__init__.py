@@ -3,6 +3,6 @@
 from topickeep.api.agreeing import agree
 from topickeep.api.scoring import score
 from topickeep.api.summarizing import summarize, summarize_corpus
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 
 __all__ = ["InputError", "agree", "score", "summarize", "summarize_corpus"]

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 from topickeep.api.inputs import Corpus, File, Summaries, table_file
 from topickeep.api.scoring import score
 from topickeep.config import listed
-from topickeep.errors import InputError
-from topickeep.files.records import read_id, read_records
-from topickeep.progress import log
-from topickeep.ratings import read_ratings
+from topickeep.core.errors import InputError
+from topickeep.core.progress import log
+from topickeep.io.files.rows import read_id, read_records
+from topickeep.io.ratings import read_ratings
 from topickeep.workflow.direct import workspace
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def agree(
     """
     import pandas as pd
 
-    from topickeep.comparisons.agreement import agreement
+    from topickeep.analysis.agreement import agreement
 
     with workspace() as folder:
         file = table_file(ratings, folder / "ratings.jsonl")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd

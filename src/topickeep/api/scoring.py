@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from topickeep.api.inputs import Corpus, File, Summaries, corpus_file, systems_files
 from topickeep.config import TOPIC_METRICS, listed, load_dataset, load_study, load_system, scorers
-from topickeep.errors import InputError
-from topickeep.progress import log
+from topickeep.core.errors import InputError
+from topickeep.core.progress import log
 from topickeep.store.keys import Entry
 from topickeep.workflow.datasets import MODEL_FILES, DatasetPlanner
 from topickeep.workflow.direct import execute, workspace
@@ -46,8 +46,8 @@ def score(
     """
     import pandas as pd
 
-    from topickeep import tables
-    from topickeep.scores import read_scores
+    from topickeep.io import parquet
+    from topickeep.io.scores import read_scores
 
     with workspace() as folder:
         dataset = load_dataset(
@@ -73,7 +73,7 @@ def score(
             {name: [execute(planner.plan, entry, folder) for entry in own] for name, own in entries.items()}
         )
         scored = {name: folder / str(own[0]) for name, own in entries.items() if explain}
-        dropped = tables.stacked(scored, "dropped.parquet").to_pandas() if scored else pd.DataFrame()
+        dropped = parquet.stacked(scored, "dropped.parquet").to_pandas() if scored else pd.DataFrame()
         if save_topic_model:
             _save(model if isinstance(model, Path) else execute(planner.plan, model, folder), Path(save_topic_model))
     kept = [(system, metric, own[metric]) for system, own in found.items() for metric in wanted if metric in own]

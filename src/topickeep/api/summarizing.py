@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from topickeep import summarizers
 from topickeep.api.inputs import Corpus, corpus_file
 from topickeep.config import load_dataset, load_study, load_system
+from topickeep.core.extras import explaining_missing
+from topickeep.core.records import Cluster, Listing
 from topickeep.datasets import Dataset, cleaned, load
-from topickeep.extras import explaining_missing
-from topickeep.records import Cluster, Listing
 from topickeep.summarizers import Byproducts, Reason, Summarizer, Workload
 from topickeep.text.language import ENGLISH, reading_in
 from topickeep.workflow.direct import execute, workspace
@@ -92,18 +92,18 @@ def summaries(
 def _through_jobs(
     system: Summarizer, dataset: Dataset, clusters: list[Cluster], roster: list[Listing], folder: Path
 ) -> Found:
-    from topickeep import tables
+    from topickeep.io import parquet
     from topickeep.workflow.datasets import DatasetPlanner
     from topickeep.workflow.jobs import Plan
 
     planner = DatasetPlanner(Plan(), load_study({}, "the defaults"), "corpus", dataset.model_copy(update={"shards": 1}))
     entry = planner.summarize("system", system)
     (prepared := folder / str(planner.clusters)).mkdir(parents=True)  # they have been read already
-    tables.write_clusters(prepared, clusters)
-    tables.write_rows(prepared / "roster.parquet", tables.ROSTER, roster)
+    parquet.write_clusters(prepared, clusters)
+    parquet.write_rows(prepared / "roster.parquet", parquet.ROSTER, roster)
     made = execute(planner.plan, entry, folder)
-    return tables.read_summaries(made), _by_id(
-        row.values() for row in tables.read(made / "explanations.parquet").to_pylist()
+    return parquet.read_summaries(made), _by_id(
+        row.values() for row in parquet.read(made / "explanations.parquet").to_pylist()
     )
 
 

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 
 from topickeep.cli import agree, listing, score, store, study, summarize
-from topickeep.errors import InputError
-from topickeep.progress import show_progress
+from topickeep.core.errors import InputError
+from topickeep.core.progress import show_progress
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

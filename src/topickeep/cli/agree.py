@@ -5,7 +5,7 @@ from typing import Any
 
 from topickeep.cli.options import check_output
 from topickeep.cli.score import add_scoring_options, with_sections
-from topickeep.progress import log
+from topickeep.core.progress import log
 
 
 def register(commands: Any) -> None:
@@ -20,7 +20,7 @@ def register(commands: Any) -> None:
 
 def agree(corpus: Path, ratings: Path, summaries: list[Path], output: Path | None, **options: Any) -> None:
     from topickeep import api
-    from topickeep.sheets import write_csv
+    from topickeep.io.result_csv import write_csv
 
     check_output(output, [".csv"], corpus, ratings, *summaries)
     table = api.agree(corpus, ratings, summaries or None, **with_sections(options))

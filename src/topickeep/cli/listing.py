@@ -11,8 +11,8 @@ def register(commands: Any) -> None:
 
 
 def show() -> None:
-    from topickeep import plugins
     from topickeep.config import TOPIC_METRICS
+    from topickeep.core import plugins
     from topickeep.datasets import Dataset
     from topickeep.metrics import Metric
     from topickeep.summarizers import Summarizer

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 
 
 def settings(pairs: Iterable[str]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from topickeep.cli.options import check_output, settings
-from topickeep.progress import log
+from topickeep.core.progress import log
 
 SECTIONS = "topics", "rouge", "content_kept"
 
@@ -44,7 +44,7 @@ def with_sections(options: dict[str, Any]) -> dict[str, Any]:
 
 def score(corpus: Path, summaries: list[Path], output: Path | None, **options: Any) -> None:
     from topickeep import api
-    from topickeep.sheets import write_csv
+    from topickeep.io.result_csv import write_csv
 
     check_output(output, [".parquet", ".csv", ".jsonl"], corpus, *summaries)
     table = api.score(corpus, summaries, **with_sections(options))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 
 if TYPE_CHECKING:
     from topickeep.store.inventory import Item

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from topickeep import HOME, SNAKEFILE
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 
 
 def register(commands: Any) -> None:
@@ -39,8 +39,8 @@ def run(rest: list[str]) -> None:
 
 def _as_utf8(path: Path) -> str:
     """Snakemake reads no other encoding, so it gets a copy of a study that has one."""
-    from topickeep.files.settings import read_yaml
-    from topickeep.files.text import read_text
+    from topickeep.io.files.decoding import read_text
+    from topickeep.io.files.yaml_values import read_yaml
 
     read_yaml(path)  # its message names the line
     if (content := read_text(path).encode()) == path.read_bytes().removeprefix(codecs.BOM_UTF8):

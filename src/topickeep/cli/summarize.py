@@ -38,8 +38,8 @@ def summarize(
     **options: Any,
 ) -> None:
     from topickeep.api.summarizing import summaries
-    from topickeep.files import visible
-    from topickeep.files.text import read_text
+    from topickeep.io.files import visible
+    from topickeep.io.files.decoding import read_text
 
     check_output(output, [".txt"] if text else [".jsonl"], corpus, earlier, options["train"])
     fields: dict[str, Any] = {"aspects": aspect} if aspect else {}

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from topickeep import HOME, plugins
+from topickeep import HOME
 from topickeep.config.sections import Resources, Sections, Slurm, Topics
 from topickeep.config.validation import at, check_files, validate
+from topickeep.core import plugins
+from topickeep.core.errors import InputError, suggest
 from topickeep.datasets import Dataset
-from topickeep.errors import InputError, suggest
-from topickeep.files.settings import read_yaml
+from topickeep.io.files.yaml_values import read_yaml
 from topickeep.metrics import Metric, families
 from topickeep.metrics.content_kept import ContentKept
 from topickeep.metrics.content_kept.with_synonyms import WithSynonyms

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PositiveInt
 
+from topickeep.core.plugins import Options, UserPath
 from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
 from topickeep.metrics.rouge import Rouge
-from topickeep.plugins import Options, UserPath
 
 
 class Topics(Options):

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from topickeep.errors import InputError, suggest
-from topickeep.plugins import Options
+from topickeep.core.errors import InputError, suggest
+from topickeep.core.plugins import Options
 from topickeep.store import keys
 
 M = TypeVar("M", bound=BaseModel)

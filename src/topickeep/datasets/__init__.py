@@ -9,11 +9,11 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, PositiveInt, field_validator
 
-from topickeep.errors import InputError
-from topickeep.files.limits import check_record
-from topickeep.plugins import Options, UserPath
-from topickeep.progress import log
-from topickeep.records import Cluster, Listing
+from topickeep.core.errors import InputError
+from topickeep.core.plugins import Options, UserPath
+from topickeep.core.progress import log
+from topickeep.core.records import Cluster, Listing
+from topickeep.io.files.limits import check_record
 from topickeep.text.identify import other_language
 from topickeep.text.language import ENGLISH, languages
 from topickeep.text.markup import clean

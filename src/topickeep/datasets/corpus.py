@@ -8,12 +8,12 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
 from topickeep.datasets import Dataset, PlacedClusters, Split
-from topickeep.errors import InputError
-from topickeep.files import TABLE_SUFFIXES, suffix, visible
-from topickeep.files.records import read_id, read_records
-from topickeep.files.text import read_text
-from topickeep.records import Cluster
+from topickeep.io.files import TABLE_SUFFIXES, suffix, visible
+from topickeep.io.files.decoding import read_text
+from topickeep.io.files.rows import read_id, read_records
 from topickeep.text.markup import split_documents
 
 DOCUMENTS = ("documents", "document", "article", "text")

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from pydantic import Field, PositiveInt
 
+from topickeep.core.records import Cluster
 from topickeep.datasets import Dataset, PlacedClusters, Split
-from topickeep.files.text import read_lines
-from topickeep.records import Cluster
+from topickeep.io.files.decoding import read_lines
 
 FARTHEST = 0.8  # mean cosine distance within a story
 LARGEST = 6

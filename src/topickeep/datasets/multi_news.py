@@ -6,11 +6,11 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import ClassVar
 
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
 from topickeep.datasets import Benchmark, Download, PlacedClusters, Split
-from topickeep.errors import InputError
-from topickeep.files import visible
-from topickeep.files.text import read_lines
-from topickeep.records import Cluster
+from topickeep.io.files import visible
+from topickeep.io.files.decoding import read_lines
 from topickeep.text.markup import split_documents
 
 OPENING_DASH = re.compile(r"^\s*[–—-]\s+")

@@ -5,11 +5,11 @@ from typing import Any, ClassVar
 
 from pydantic import Field, PositiveInt
 
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
 from topickeep.datasets import Benchmark, Download, PlacedClusters, Split
-from topickeep.errors import InputError
-from topickeep.files import TABLE_SUFFIXES, suffix, visible
-from topickeep.files.records import read_records
-from topickeep.records import Cluster
+from topickeep.io.files import TABLE_SUFFIXES, suffix, visible
+from topickeep.io.files.rows import read_records
 
 
 class MultiXScience(Benchmark):

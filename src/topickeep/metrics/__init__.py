@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from topickeep import plugins
-from topickeep.records import Cluster, Sentence
+from topickeep.core import plugins
+from topickeep.core.records import Cluster, Sentence
+from topickeep.core.workload import Step
 from topickeep.text.sentences import split_lines, split_sentences
-from topickeep.work import Step
 
 if TYPE_CHECKING:
-    from topickeep.text.encoded import Encoded
+    from topickeep.text.tokenized import Tokenized
 
 Values = dict[str, NDArray[np.float64]]
 
@@ -27,19 +27,19 @@ class Batch:
     clusters: Sequence[Cluster]
     parses: Sequence[list[Sentence]] = ()  # of the summaries, for a metric that asks
     model: Path | None = None  # the folder that the metric's `step` filled
-    dataset: "tuple[Encoded, list[int]] | None" = None  # all its documents, and these clusters' places among them
+    dataset: "tuple[Tokenized, list[int]] | None" = None  # all its documents, and these clusters' places among them
     dropped: list[tuple[str, str, str]] = field(default_factory=list)  # a cluster's id, words, and a sentence
 
     @cached_property
-    def encoded(self) -> "tuple[Encoded, Encoded, NDArray[np.intp]]":
+    def encoded(self) -> "tuple[Tokenized, Tokenized, NDArray[np.intp]]":
         """The summaries, the documents in the same vocabulary, and the group of documents that each summary is of."""
-        from topickeep.text.encoded import Encoded
+        from topickeep.text.tokenized import Tokenized
 
         sources, rows = self.dataset or (
-            Encoded.of([cluster.documents for cluster in self.clusters], split_sentences),
+            Tokenized.of([cluster.documents for cluster in self.clusters], split_sentences),
             list(range(len(self.clusters))),
         )
-        own = Encoded.of([[summary] for summary in self.summaries], split_lines, sources.vocabulary)
+        own = Tokenized.of([[summary] for summary in self.summaries], split_lines, sources.vocabulary)
         return own, sources, np.array(rows, np.intp)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from topickeep.core.records import Sentence
 from topickeep.metrics import Batch, Metric, Values
-from topickeep.records import Sentence
 from topickeep.rouge.settings import RougeSettings
 
 GRAMMAR = {"ROOT", "punct", "det", "aux", "auxpass", "case", "cc", "mark", "expl", "prep", "agent"}

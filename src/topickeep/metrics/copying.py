@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topickeep.metrics import Batch, Metric, Values
-from topickeep.text.tokens import stop_words
+from topickeep.text.words import stop_words
 
 if TYPE_CHECKING:
-    from topickeep.text.encoded import Encoded, Numbers
+    from topickeep.text.tokenized import Numbers, Tokenized
 
 
 class Copying(Metric):
@@ -24,13 +24,13 @@ class Copying(Metric):
         return "copy:bigrams|covers:own-content-words|case:lower|stem:no"
 
 
-def copy_rate(own: "Encoded", sources: "Encoded", rows: "Numbers") -> NDArray[np.float64]:
+def copy_rate(own: "Tokenized", sources: "Tokenized", rows: "Numbers") -> NDArray[np.float64]:
     """The share of each summary's pairs of neighbouring words, within sentences, that occur in a source."""
-    from topickeep.text.encoded import owners
+    from topickeep.text.tokenized import owners
 
     size = len(own.vocabulary)
 
-    def pairs(texts: "Encoded", parts: "Numbers", groups: "Numbers") -> NDArray[np.int64]:
+    def pairs(texts: "Tokenized", parts: "Numbers", groups: "Numbers") -> NDArray[np.int64]:
         """As sorted numbers that also say which cluster they are in."""
         keys = (groups[:-1].astype(np.int64) * size + texts.tokens[:-1]) * size + texts.tokens[1:]
         return np.sort(keys[np.diff(owners(parts)) == 0])
@@ -43,9 +43,9 @@ def copy_rate(own: "Encoded", sources: "Encoded", rows: "Numbers") -> NDArray[np
         return np.asarray(np.bincount(clusters, copied, groups) / np.bincount(clusters, minlength=groups))[rows]
 
 
-def _coverage(own: "Encoded", sources: "Encoded", rows: "Numbers") -> list[NDArray[np.float64]]:
+def _coverage(own: "Tokenized", sources: "Tokenized", rows: "Numbers") -> list[NDArray[np.float64]]:
     """The summary's share of the content words that only the first document has; then the second; then the rest."""
-    from topickeep.text.encoded import counts
+    from topickeep.text.tokenized import counts
 
     stop, firsts = dict.fromkeys(stop_words(), 0), sources.group_starts
     terms, used = (np.where(texts.terms(stop) < 0, texts.tokens, -1) for texts in (sources, own))

@@ -15,10 +15,10 @@ class Redundancy(Metric):
     needs: ClassVar = "earlier_documents"
 
     def score(self, batch: Batch, names: Sequence[str]) -> Values:
-        from topickeep.text.encoded import Encoded
+        from topickeep.text.tokenized import Tokenized
 
-        earlier = Encoded.of([cluster.earlier_documents for cluster in batch.clusters], lambda text: [text])
-        own = Encoded.of([[summary] for summary in batch.summaries], split_lines, earlier.vocabulary)
+        earlier = Tokenized.of([cluster.earlier_documents for cluster in batch.clusters], lambda text: [text])
+        own = Tokenized.of([[summary] for summary in batch.summaries], split_lines, earlier.vocabulary)
         return {"redundancy": copy_rate(own, earlier, np.arange(len(batch.summaries)))}
 
     def signature(self) -> str:

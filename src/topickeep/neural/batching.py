@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
+from topickeep.core.progress import log
 from topickeep.neural.vocabulary import PAD, SEPARATOR, Example, Vocabulary
-from topickeep.progress import log
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from topickeep.core.workload import Explained, Workload
 from topickeep.neural.batching import Shrinking, collate
 from topickeep.neural.model import Model
 from topickeep.neural.precision import autocast, number_type
@@ -9,7 +10,6 @@ from topickeep.neural.search import beam_search
 from topickeep.neural.settings import Precision, Search
 from topickeep.neural.vocabulary import Example, detokenize, source_tokens, tokenize
 from topickeep.text.budget import whole_sentences
-from topickeep.work import Explained, Workload
 
 
 def summaries(

@@ -6,9 +6,9 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator
 
-from topickeep.errors import InputError
-from topickeep.progress import log
-from topickeep.work import Step, Workload
+from topickeep.core.errors import InputError
+from topickeep.core.progress import log
+from topickeep.core.workload import Step, Workload
 
 SETTINGS = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
 

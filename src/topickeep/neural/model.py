@@ -8,14 +8,14 @@ from typing import Self
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
+from topickeep.io.parquet import FORMAT_VERSION, check_version
 from topickeep.neural.hi_map import HiMap
 from topickeep.neural.network import Network
 from topickeep.neural.pointer_generator import PointerGenerator
 from topickeep.neural.settings import Kind, Shape
 from topickeep.neural.transformer import Transformer
 from topickeep.neural.vocabulary import Vocabulary
-from topickeep.tables import FORMAT_VERSION, check_version
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 from topickeep.neural.batching import Batch
 from topickeep.neural.network import Network
 from topickeep.neural.precision import without_denormals

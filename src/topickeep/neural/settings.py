@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from topickeep.plugins import Options
+from topickeep.core.plugins import Options
 
 Kind = Literal["pointer_generator", "hi_map", "transformer", "copy_transformer"]
 Preset = Literal["paper", "small", "tiny"]

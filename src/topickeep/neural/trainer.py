@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
+from topickeep.core.progress import log
 from topickeep.neural.batching import Shrinking, collate, token_batches
 from topickeep.neural.checkpoints import Checkpoint, Progress
 from topickeep.neural.lessons import Pair, lessons
@@ -17,7 +18,6 @@ from topickeep.neural.model import Model
 from topickeep.neural.precision import autocast, number_type, without_denormals
 from topickeep.neural.settings import Schedule
 from topickeep.neural.vocabulary import Example
-from topickeep.progress import log
 
 CHECKPOINT_SECONDS = 120.0
 

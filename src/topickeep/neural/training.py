@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 from typing import ClassVar
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
+from topickeep.core.workload import Step, Workload
 from topickeep.neural.settings import Kind, Schedule, Shape
 from topickeep.neural.vocabulary import Vocabulary, source_tokens, tokenize
-from topickeep.work import Step, Workload
 
 TARGET_TOKENS = 1.2  # for each word of the budget: 300 for 250
 
@@ -30,10 +30,10 @@ class Training(Step):
         import torch
 
         from topickeep.devices import device
+        from topickeep.io.result_csv import write_csv
         from topickeep.neural.lessons import Pair
         from topickeep.neural.model import Model
         from topickeep.neural.trainer import Trainer
-        from topickeep.sheets import write_csv
 
         budget = self.shape.source_tokens
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from topickeep.comparisons.choice import as_good_as_best
-from topickeep.comparisons.ranking import direction
+from topickeep.analysis.choice import as_good_as_best
+from topickeep.analysis.ranking import direction
 from topickeep.report.overview import Results, for_reading, with_interval
 
 

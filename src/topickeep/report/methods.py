@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from topickeep.analysis.stats import DRAWS
 from topickeep.report.overview import Results
-from topickeep.stats import DRAWS
 
 ENGINES = {
     "cvb0": "collapsed variational Bayes (CVB0; Asuncion et al., 2009)",

@@ -8,7 +8,7 @@ from itertools import islice
 from topickeep.rouge.settings import Rules
 from topickeep.text.budget import first_words
 from topickeep.text.language import ENGLISH, language
-from topickeep.text.tokens import words
+from topickeep.text.words import words
 
 OTHER_SCRIPT_SHARE = 0.1
 ASCII = bytes(range(128))

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from topickeep.errors import InputError, suggest
+from topickeep.core.errors import InputError, suggest
 from topickeep.rouge.counts import Counts, Floats
 from topickeep.rouge.lcs import union_lcs, whole_lcs
 from topickeep.rouge.ngrams import ngrams, skip_bigrams
@@ -17,7 +17,7 @@ from topickeep.rouge.stemming import nltk_stem, perl_stem
 from topickeep.rouge.tokens import Indices, Texts, encode
 from topickeep.rouge.weighted_lcs import weighted_lcs
 from topickeep.text.language import ENGLISH, language
-from topickeep.text.tokens import stemmer
+from topickeep.text.words import stemmer
 
 COUNTERS: dict[str, Callable[[Texts, Indices, Indices], Counts]] = {
     **{f"rouge{n}": partial(ngrams, n=n) for n in (1, 2, 3, 4)},

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from topickeep.plugins import Options
+from topickeep.core.plugins import Options
 from topickeep.text.language import ENGLISH, language
 
 MEASURES = ("rouge1", "rouge2", "rouge3", "rouge4", "rougeL", "rougeLsum", "rougeW", "rougeSU4", "rougeSU")
@@ -66,7 +66,7 @@ class RougeSettings(Options):
 
     def signature(self) -> str:
         """Scores are comparable when their signatures are equal."""
-        from topickeep.text.tokens import stemmer
+        from topickeep.text.words import stemmer
 
         rules = self.rules()
         stem = (

@@ -13,8 +13,8 @@ from topickeep.stages import nursery
 def work() -> int:
     import traceback
 
-    from topickeep.errors import InputError
-    from topickeep.progress import show_progress
+    from topickeep.core.errors import InputError
+    from topickeep.core.progress import show_progress
     from topickeep.stages.runner import run
 
     job = json.load(sys.stdin)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from topickeep import tables
-from topickeep.comparisons.agreement import agreement
-from topickeep.sheets import write_csv
+from topickeep.analysis.agreement import agreement
+from topickeep.io import parquet
+from topickeep.io.result_csv import write_csv
 
 
 def run(out: Path, leaderboard: Path) -> None:
-    write_csv(out / "agreement.csv", agreement(tables.read(leaderboard / "scores.parquet").to_pandas()))
+    write_csv(out / "agreement.csv", agreement(parquet.read(leaderboard / "scores.parquet").to_pandas()))

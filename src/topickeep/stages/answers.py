@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from topickeep import tables
-from topickeep.comparisons import questions
-from topickeep.scores import read_scores
-from topickeep.sheets import write_csv
+from topickeep.analysis import questions
+from topickeep.io import parquet
+from topickeep.io.result_csv import write_csv
+from topickeep.io.scores import read_scores
 from topickeep.topics.vectors import TopicVectors
 
 
@@ -14,7 +14,7 @@ def run(
 ) -> None:
     found = read_scores(scores)
     answers = [
-        questions.extractive_or_abstractive(found, rivals, tables.read_flagged(flags)),
+        questions.extractive_or_abstractive(found, rivals, parquet.read_flagged(flags)),
         questions.gold_follows_sources(found),
         questions.topics_are_even(*(TopicVectors.load(folder / "theta.parquet") for folder in (sources, gold))),
     ]

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from topickeep.comparisons.choice import as_good_as_best
-from topickeep.sheets import read_csv, write_csv
+from topickeep.analysis.choice import as_good_as_best
+from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.topics.fitting import fit
 from topickeep.topics.models import Models, top_words
 from topickeep.topics.vocabulary import Texts

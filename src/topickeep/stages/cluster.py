@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from topickeep.comparisons.topic_shifts import COLUMNS, shifts
-from topickeep.sheets import read_csv, write_csv
-from topickeep.topics.clustering import centres, nearest
+from topickeep.analysis.topic_shifts import COLUMNS, shifts
+from topickeep.io.result_csv import read_csv, write_csv
+from topickeep.topics.kmeans import centres, nearest
 from topickeep.topics.vectors import TopicVectors
 
 

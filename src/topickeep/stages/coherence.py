@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from topickeep.sheets import write_csv
+from topickeep.io.result_csv import write_csv
 from topickeep.topics.coherence import coherence
 from topickeep.topics.models import Models, top_words
 from topickeep.topics.vocabulary import Texts

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from topickeep.comparisons.relative import differences
+from topickeep.analysis.relative import differences
+from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.report.findings import across_datasets
-from topickeep.sheets import read_csv, write_csv
 
 
 def run(out: Path, datasets: dict[str, Path]) -> None:

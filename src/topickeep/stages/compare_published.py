@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.report import latex
-from topickeep.sheets import read_csv, write_csv
 
 BE_NOTE = " BE is over spaCy's parses, and is not comparable with NIST's."
 

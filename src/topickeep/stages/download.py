@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pooch
 
-from topickeep.errors import InputError
-from topickeep.progress import log
+from topickeep.core.errors import InputError
+from topickeep.core.progress import log
 
 
 def run(out: Path, name: str, sha256: str, url: str) -> None:

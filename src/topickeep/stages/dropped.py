@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from topickeep import tables
+from topickeep.io import parquet
 
 
 def run(out: Path, scores: dict[str, Path]) -> None:
-    table = tables.stacked(scores, "dropped.parquet")
-    tables.write(out / "dropped.parquet", table.schema, table)
+    table = parquet.stacked(scores, "dropped.parquet")
+    parquet.write(out / "dropped.parquet", table.schema, table)

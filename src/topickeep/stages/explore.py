@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topickeep import tables
-from topickeep.records import Cluster
-from topickeep.scores import of_metric, read_scores
-from topickeep.sheets import read_csv
+from topickeep.core.records import Cluster
+from topickeep.io import parquet
+from topickeep.io.result_csv import read_csv
+from topickeep.io.scores import of_metric, read_scores
 from topickeep.text.keywords import Keywords
-from topickeep.text.tokens import words
+from topickeep.text.words import words
 from topickeep.topics.models import Models
 from topickeep.topics.vectors import TopicVectors
 from topickeep.topics.vocabulary import load_vocabulary
@@ -34,9 +34,9 @@ def run(
 ) -> None:
     found = of_metric(read_scores({name: [folder] for name, folder in scores.items()}), "kl")
     kl = pd.DataFrame({name: found[name].means() for name in dict.fromkeys([*rivals, *found]) if name in found})
-    by_id = {cluster.id: cluster for cluster in tables.read_clusters(clusters)}
+    by_id = {cluster.id: cluster for cluster in parquet.read_clusters(clusters)}
     texts, means = (
-        {name: tables.read_summaries(summaries[name]) for name in kl},
+        {name: parquet.read_summaries(summaries[name]) for name in kl},
         TopicVectors.load(sources / "means.parquet"),
     )
     keywords = Keywords({key: " ".join(cluster.documents) for key, cluster in by_id.items()})
@@ -45,7 +45,7 @@ def run(
 
     content = of_metric(read_scores({name: [kept[name]] for name in kl}), "content_kept")
     content_kept = {name: score.means() for name, score in content.items()}
-    dropped = {name: tables.read(kept[name] / "dropped.parquet").to_pandas().set_index("id") for name in kl}
+    dropped = {name: parquet.read(kept[name] / "dropped.parquet").to_pandas().set_index("id") for name in kl}
 
     def topics(cluster: str, shown: list[str]) -> list[dict[str, Any]]:
         """The cluster's largest topics, each with the words that are more likely its own than any other's."""

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.report import findings, latex, methods, overview
-from topickeep.sheets import read_csv, write_csv
 
 
 def run(out: Path, tables: dict[str, Path], about: dict[str, Any]) -> None:

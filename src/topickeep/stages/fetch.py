@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from topickeep.language.packages import fetch
+from topickeep.text.annotation.packages import fetch
 
 
 def run(out: Path, name: str) -> None:

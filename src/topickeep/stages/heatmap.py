@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from topickeep import tables
-from topickeep.errors import InputError
-from topickeep.scores import of_metric, read_scores
-from topickeep.sheets import read_csv, write_csv
+from topickeep.core.errors import InputError
+from topickeep.io import parquet
+from topickeep.io.result_csv import read_csv, write_csv
+from topickeep.io.scores import of_metric, read_scores
 from topickeep.text.keywords import Keywords
 from topickeep.topics.heatmap import word_distances
 from topickeep.topics.models import Models, top_words
@@ -65,9 +65,9 @@ def run(
 
 
 def _keywords(clusters: Path, summaries: dict[str, Path], cluster: str) -> list[tuple[str, str, str, int]]:
-    sources = {each.id: " ".join(each.documents) for each in tables.read_clusters(clusters)}
+    sources = {each.id: " ".join(each.documents) for each in parquet.read_clusters(clusters)}
     found = {"sources": sources[cluster]} | {
-        name: tables.read_summaries(path).get(cluster) for name, path in summaries.items()
+        name: parquet.read_summaries(path).get(cluster) for name, path in summaries.items()
     }
     texts = {name: text for name, text in found.items() if text is not None}
     counts = Keywords(sources).counts(cluster, list(texts.values()), KEYWORDS)

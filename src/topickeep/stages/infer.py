@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from topickeep import tables
-from topickeep.progress import log
+from topickeep.core.progress import log
+from topickeep.io import parquet
 from topickeep.topics.inference import Bags
 from topickeep.topics.models import Models
 from topickeep.topics.vocabulary import load_vocabulary
@@ -14,9 +14,9 @@ def run(
     out: Path, model: Path, clusters: Path | None = None, summaries: Path | None = None, sweep: Sequence[Path] = ()
 ) -> None:
     if clusters:
-        texts = [(cluster.id, text) for cluster in tables.read_clusters(clusters) for text in cluster.documents]
+        texts = [(cluster.id, text) for cluster in parquet.read_clusters(clusters) for text in cluster.documents]
     elif summaries:
-        texts = list(tables.read_summaries(summaries).items())
+        texts = list(parquet.read_summaries(summaries).items())
     bags = Bags.of(texts, load_vocabulary(model))
     vectors = bags.infer(Models.load(model / "models.npz"))
     if unknown := [key for key, count in zip(vectors.ids, vectors.known_words, strict=True) if not count]:

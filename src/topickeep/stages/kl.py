@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from topickeep import tables
-from topickeep.comparisons.robustness import Setting
-from topickeep.scores import Score, write_scores
+from topickeep.analysis.robustness import Setting
+from topickeep.io import parquet
+from topickeep.io.scores import Score, write_scores
 from topickeep.store.digests import digest
-from topickeep.text.encoded import Encoded, Numbers, counts
+from topickeep.text.tokenized import Numbers, Tokenized, counts
 from topickeep.topics.divergence import js, kl
 from topickeep.topics.inference import infer
 from topickeep.topics.models import Models
@@ -33,15 +33,15 @@ def run(
     source, summary = TopicVectors.load(sources / "means.parquet").pair(TopicVectors.load(vectors / "theta.parquet"))
     ids, scores, grid = summary.ids, {}, dict[str, Score]()
     if ids:
-        texts, known = tables.read_summaries(summaries), {word: n for n, word in enumerate(load_vocabulary(model))}
+        texts, known = parquet.read_summaries(summaries), {word: n for n, word in enumerate(load_vocabulary(model))}
         own, extracts = (
-            Encoded.of([[texts[key]] for key in ids], lambda text: [text]),
-            Encoded.load(tokens / "shuffled.parquet"),
+            Tokenized.of([[texts[key]] for key in ids], lambda text: [text]),
+            Tokenized.load(tokens / "shuffled.parquet"),
         )
         # A summary with no known word has failed. It is measured as if it had the common length, not excused as short.
         failed = summary.known_words == 0
         lengths = np.maximum(own.lengths(), equal_words * failed)
-        places = {key: place for place, key in enumerate(tables.read_ids(clusters))}
+        places = {key: place for place, key in enumerate(parquet.read_ids(clusters))}
         rows, wanted = [places[key] for key in ids], np.zeros(len(places), int)
         wanted[rows] = lengths
         whole, cut = _openings(own, known, lengths, np.full(len(ids), equal_words))
@@ -73,7 +73,7 @@ def run(
     write_scores(out / "sweep.parquet", grid)
 
 
-def _openings(texts: Encoded, known: dict[str, int], *lengths: Numbers) -> list[csr_array]:
+def _openings(texts: Tokenized, known: dict[str, int], *lengths: Numbers) -> list[csr_array]:
     """For each list of lengths, the known words among the first so many of each text."""
     terms, places, starts = texts.terms(known), texts.places(), texts.group_tokens
     kept = (np.where(places <= np.repeat(words, np.diff(starts)), terms, -1) for words in lengths)

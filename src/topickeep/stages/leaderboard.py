@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from topickeep import tables
-from topickeep.comparisons.ranking import rank
-from topickeep.scores import read_scores, without
-from topickeep.sheets import write_csv
+from topickeep.analysis.ranking import rank
+from topickeep.io import parquet
+from topickeep.io.result_csv import write_csv
+from topickeep.io.scores import read_scores, without
 
-LAYOUT = tables.schema(system=tables.TEXT, id=tables.TEXT, metric=tables.TEXT, value=pa.float64())
+LAYOUT = parquet.schema(system=parquet.TEXT, id=parquet.TEXT, metric=parquet.TEXT, value=pa.float64())
 
 
 def run(out: Path, scores: dict[str, list[Path]], flags: Path | None) -> None:
@@ -28,10 +28,10 @@ def run(out: Path, scores: dict[str, list[Path]], flags: Path | None) -> None:
         metric: score.signature for own in found.values() for metric, score in own.items()
     }  # gold comes first
     layout = LAYOUT.with_metadata(LAYOUT.metadata | {b"topickeep.signatures": json.dumps(signatures)})
-    tables.write(out / "scores.parquet", layout, columns)
+    parquet.write(out / "scores.parquet", layout, columns)
 
     board, pairs = rank(found)
-    flagged = tables.read_flagged(flags)
+    flagged = parquet.read_flagged(flags)
     clean_board, clean_pairs = rank(without(found, flagged)) if flagged else (board, pairs)
     write_csv(out / "leaderboard.csv", board)
     write_csv(out / "leaderboard_unflagged.csv", clean_board)

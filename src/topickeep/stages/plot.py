@@ -4,8 +4,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from topickeep.io.result_csv import read_csv
 from topickeep.report.figures import drawing
-from topickeep.sheets import read_csv
 
 
 def run(out: Path, figure: ModuleType, tables: dict[str, Path], **about: Any) -> None:

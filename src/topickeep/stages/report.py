@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from topickeep.io.result_csv import read_csv
 from topickeep.report import findings, page
-from topickeep.sheets import read_csv
 
 
 def run(out: Path, templates: Path, datasets: list[dict[str, Any]], compared: Path | None) -> None:

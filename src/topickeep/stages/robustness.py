@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from topickeep.comparisons import relative, robustness
-from topickeep.scores import read_scores
-from topickeep.sheets import read_csv, write_csv
+from topickeep.analysis import relative, robustness
+from topickeep.io.result_csv import read_csv, write_csv
+from topickeep.io.scores import read_scores
 
 
 def run(out: Path, scores: dict[str, Path], leaderboard: Path) -> None:

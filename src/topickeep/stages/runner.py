@@ -11,9 +11,9 @@ import time
 from pathlib import Path
 from typing import Any
 
+from topickeep.core.errors import InputError
+from topickeep.core.extras import explaining_missing
 from topickeep.devices import device
-from topickeep.errors import InputError
-from topickeep.extras import explaining_missing
 from topickeep.store import entries, keys
 from topickeep.text.language import reading_in
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from topickeep import tables
-from topickeep.language.annotator import Annotator
-from topickeep.language.storage import annotated
+from topickeep.core.records import Cluster
+from topickeep.io import parquet
+from topickeep.io.scores import Score, write_scores
 from topickeep.metrics import Batch, Metric
-from topickeep.records import Cluster
-from topickeep.scores import Score, write_scores
-from topickeep.text.encoded import Encoded
+from topickeep.text.annotation.annotator import Annotator
+from topickeep.text.annotation.storage import annotated
+from topickeep.text.tokenized import Tokenized
 
 
 def run(
@@ -26,8 +26,8 @@ def run(
     annotations: Path | None = None,
     spacy_model: Path | None = None,
 ) -> None:
-    texts, found = tables.read_summaries(summaries), tables.read_clusters(clusters)
-    sources = Encoded.load(tokens / "sources.parquet") if tokens else None
+    texts, found = parquet.read_summaries(summaries), parquet.read_clusters(clusters)
+    sources = Tokenized.load(tokens / "sources.parquet") if tokens else None
     found = annotated(found, annotations, "references") if annotations else found
     found = list(map(_other_references, found)) if is_gold else found
 
@@ -49,8 +49,8 @@ def run(
                 family, signature = family.model_copy(update={"jackknife": False}), f"{signature}|gold:other-references"
             values, ids = family.score(own, names), [cluster.id for cluster in own.clusters]
             scores |= {name: Score(ids, values[name][:, None], signature) for name in names}
-    tables.write_rows(out / "dropped.parquet", tables.DROPPED, batch("documents").dropped)
-    measures = tables.read(summaries / "measures.parquet").to_pylist()
+    parquet.write_rows(out / "dropped.parquet", parquet.DROPPED, batch("documents").dropped)
+    measures = parquet.read(summaries / "measures.parquet").to_pylist()
     for name in sorted({row["metric"] for row in measures}):
         given = {row["id"]: row["value"] for row in measures if row["metric"] == name}
         scores[name] = Score(list(given), np.array(list(given.values()))[:, None], "reported-by:system")

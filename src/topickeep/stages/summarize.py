@@ -3,17 +3,18 @@
 from pathlib import Path
 from typing import Any
 
-from topickeep import summarizers, tables
-from topickeep.language.storage import annotated
+from topickeep import summarizers
+from topickeep.io import parquet
 from topickeep.summarizers import Byproducts, Step, Summarizer, Workload
+from topickeep.text.annotation.storage import annotated
 
 
 def run(out: Path, system: Summarizer, **arguments: Any) -> None:
     work, byproducts = load(system, **arguments), Byproducts()
-    tables.write_summaries(out, dict(summarizers.run(system, work, byproducts)) if work.clusters else {})
-    tables.write_markup(out, byproducts.markup)
-    tables.write_rows(out / "explanations.parquet", tables.EXPLANATIONS, byproducts.reasons)
-    tables.write_rows(out / "measures.parquet", tables.MEASURES, byproducts.measures)
+    parquet.write_summaries(out, dict(summarizers.run(system, work, byproducts)) if work.clusters else {})
+    parquet.write_markup(out, byproducts.markup)
+    parquet.write_rows(out / "explanations.parquet", parquet.EXPLANATIONS, byproducts.reasons)
+    parquet.write_rows(out / "measures.parquet", parquet.MEASURES, byproducts.measures)
 
 
 def load(
@@ -26,7 +27,7 @@ def load(
     **folders: Path,
 ) -> Workload:
     part = shard, shards, getattr(system, "batch", 1)
-    found, roster = (tables.read_clusters(clusters, *part), tables.read_roster(clusters)) if clusters else ([], [])
+    found, roster = (parquet.read_clusters(clusters, *part), parquet.read_roster(clusters)) if clusters else ([], [])
     if annotations:
         found = annotated(found, annotations, "documents", *part)
     return Workload(found, words, roster, **folders).seen_by(system)

@@ -4,15 +4,15 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from topickeep import tables
+from topickeep.io import parquet
 from topickeep.summarizers.random import shuffled
-from topickeep.text.encoded import Encoded
 from topickeep.text.sentences import split_sentences
+from topickeep.text.tokenized import Tokenized
 
 
 def run(out: Path, clusters: Path) -> None:
-    ids, documents = (column.to_pylist() for column in tables.read(clusters / "clusters.parquet", "id", "documents"))
-    sources = Encoded.of(documents, split_sentences)
+    ids, documents = (column.to_pylist() for column in parquet.read(clusters / "clusters.parquet", "id", "documents"))
+    sources = Tokenized.of(documents, split_sentences)
     sources.save(out / "sources.parquet")
     bounds = pairwise(sources.group_sentences.tolist())
     orders = [

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from topickeep.core.workload import Step
 from topickeep.stages.summarize import load
-from topickeep.work import Step
 
 
 def run(out: Path, system: Step, scratch: Path, **work: Any) -> None:

@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 
 DISTRIBUTIONS = {"bs4": "beautifulsoup4", "sklearn": "scikit-learn", "Stemmer": "PyStemmer", "yaml": "PyYAML"}
 CARRIERS = {

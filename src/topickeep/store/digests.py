@@ -6,8 +6,8 @@ import os
 import time
 from pathlib import Path
 
-from topickeep.errors import InputError
-from topickeep.files import visible
+from topickeep.core.errors import InputError
+from topickeep.io.files import visible
 
 REMEMBERED = Path(".snakemake/topickeep/digests")
 WORTH_REMEMBERING = 2**24  # bytes

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
-from topickeep.errors import InputError
-from topickeep.progress import track
-from topickeep.records import Cluster
+from topickeep.core.errors import InputError
+from topickeep.core.progress import track
+from topickeep.core.records import Cluster
+from topickeep.core.workload import Explained, Reason, Step, Workload
 from topickeep.text.budget import extract
 from topickeep.text.markup import clean
 from topickeep.text.sentences import split_all
-from topickeep.work import Explained, Reason, Step, Workload
 
 __all__ = ["Byproducts", "Cluster", "Explained", "Extractive", "Reason", "Step", "Summarizer", "Workload", "run"]
 MOST_COMPARED = 4000  # sentences, each with every other; that takes about 500 MB

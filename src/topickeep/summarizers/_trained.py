@@ -5,9 +5,9 @@ from typing import Any, ClassVar, get_args
 
 from pydantic import Field, model_validator
 
+from topickeep.core.plugins import Options, UserPath
 from topickeep.neural.settings import Kind, Preset, Schedule, Search, Shape, preset
 from topickeep.neural.training import Training
-from topickeep.plugins import Options, UserPath
 from topickeep.summarizers import Explained, Step, Summarizer, Workload
 
 SECTIONS: dict[str, type[Options]] = {"shape": Shape, "training": Schedule, "search": Search}

@@ -7,12 +7,12 @@ from typing import ClassVar, NamedTuple, Self
 
 from pydantic import Field
 
-from topickeep.errors import InputError, suggest
-from topickeep.files import TABLE_SUFFIXES, suffix
-from topickeep.files.records import read_id, read_records
-from topickeep.files.text import read_lines
-from topickeep.plugins import UserPath
-from topickeep.progress import log
+from topickeep.core.errors import InputError, suggest
+from topickeep.core.plugins import UserPath
+from topickeep.core.progress import log
+from topickeep.io.files import TABLE_SUFFIXES, suffix
+from topickeep.io.files.decoding import read_lines
+from topickeep.io.files.rows import read_id, read_records
 from topickeep.summarizers import Summarizer, Workload
 from topickeep.text.markup import clean
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from topickeep.summarizers import Cluster, Extractive
-from topickeep.text.tokens import stemmer, stop_words, words
+from topickeep.text.words import stemmer, stop_words, words
 
 
 class Sumy(Extractive):

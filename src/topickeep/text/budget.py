@@ -6,7 +6,7 @@ from itertools import islice, tee
 
 from topickeep.text.language import language
 from topickeep.text.sentences import split_sentences
-from topickeep.text.tokens import words
+from topickeep.text.words import words
 
 # A word is a run between spaces with a letter or digit in it. The "'s" and "n't" of tokenized text are not
 # words, so that a text has one length whether it is tokenized or not.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from topickeep.text.language import ENGLISH, languages, reading_in
-from topickeep.text.tokens import stop_words, words
+from topickeep.text.words import stop_words, words
 
 TEXTS, CHARACTERS = 200, 1000  # the sample
 # About a seventh of English prose, and next to none of any other language's.

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from topickeep.text.tokens import words
 from topickeep.text.vectors import count_matrix, stems
+from topickeep.text.words import words
 
 
 class Keywords:

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topickeep.text.sentences import split_sentences
-from topickeep.text.tokens import words
 from topickeep.text.vectors import tfidf
+from topickeep.text.words import words
 
 OPENING = 8  # words that identify a sentence, whose end may have been cut off
 LEAST_CLUSTERS = 3

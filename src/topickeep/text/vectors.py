@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topickeep.text.language import per_language
-from topickeep.text.tokens import Lexicon, stemmer, stop_words
+from topickeep.text.words import Lexicon, stemmer, stop_words
 
 
 @per_language

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from topickeep.progress import track
+from topickeep.core.progress import track
 from topickeep.topics.models import Models
 
 

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from topickeep.tables import FORMAT_VERSION, check_version
+from topickeep.io.parquet import FORMAT_VERSION, check_version
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from topickeep import tables
+from topickeep.io import parquet
 
-LAYOUT = tables.schema(
-    id=tables.TEXT,
+LAYOUT = parquet.schema(
+    id=parquet.TEXT,
     known_words=pa.int64(),
     content_words=pa.int64(),
     models=pa.int64(),
@@ -36,11 +36,11 @@ class TopicVectors:
             "models": np.full(texts, models),
             "theta": theta,
         }
-        tables.write(path, LAYOUT, columns)
+        parquet.write(path, LAYOUT, columns)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        table = tables.read(path)
+        table = parquet.read(path)
         theta = table["theta"].combine_chunks().flatten().to_numpy()
         shape = (len(table), table["models"][0].as_py(), -1) if len(table) else (0, 1, 1)
         return cls(

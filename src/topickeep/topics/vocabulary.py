@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.errors import InputError
-from topickeep.text.tokens import Lexicon, stop_words
+from topickeep.core.errors import InputError
 from topickeep.text.vectors import count_matrix
+from topickeep.text.words import Lexicon, stop_words
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from topickeep.errors import InputError
-from topickeep.language.packages import user_cache
+from topickeep.core.errors import InputError
 from topickeep.stages import runner
 from topickeep.store import entries, keys
 from topickeep.store.keys import Entry
+from topickeep.text.annotation.packages import user_cache
 from topickeep.workflow.jobs import Plan
 
 

@@ -22,8 +22,8 @@ def show_results(study: Rules) -> None:
 
 
 def _short(table: Path) -> str:
+    from topickeep.io.result_csv import read_csv
     from topickeep.report.overview import short
-    from topickeep.sheets import read_csv
 
     return (
         f"\n{table.parent.name}: KL from the sources; lower is closer, and † marks a control\n{short(read_csv(table))}"

@@ -10,7 +10,7 @@ from typing import Any
 
 from topickeep import HOME
 from topickeep.config import load_study, read_settings
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 from topickeep.store import code, entries, keys
 from topickeep.workflow import freshness
 from topickeep.workflow.jobs import Job

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field, PositiveInt
 
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
 from topickeep.datasets import Dataset, PlacedClusters, Split
 from topickeep.datasets.tac.holdings import gather
-from topickeep.errors import InputError
-from topickeep.records import Cluster
 
 
 class Tac(Dataset):

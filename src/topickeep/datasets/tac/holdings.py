@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
+from topickeep.core.errors import InputError
 from topickeep.datasets.tac.newswire import read_documents
 from topickeep.datasets.tac.topics import Topic, read_topics
-from topickeep.errors import InputError
-from topickeep.files import is_clutter, visible
-from topickeep.files.limits import Allowance
-from topickeep.files.text import check_not_html, decode
+from topickeep.io.files import is_clutter, visible
+from topickeep.io.files.decoding import check_not_html, decode
+from topickeep.io.files.limits import Allowance
 
 TOPICS = re.compile(r".*topics\.xml(\.txt)?", re.IGNORECASE)
 MODEL = re.compile(r"(D\d{4})-([AB])\.M\.100\.[A-Z]\.([A-Z])")  # a peer's name ends in a number instead

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 from topickeep.text.sentences import split_sentences
 
 

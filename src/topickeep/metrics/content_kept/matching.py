@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topickeep.rouge.stemming import wordnet_irregular
-from topickeep.text.encoded import Encoded, Numbers, counts, owners
 from topickeep.text.language import ENGLISH, language
 from topickeep.text.salience import HALF_PLACE, POWER, prominence
-from topickeep.text.tokens import stemmer, stop_words
+from topickeep.text.tokenized import Numbers, Tokenized, counts, owners
+from topickeep.text.words import stemmer, stop_words
 
 LISTED = 8  # dropped words
 Floats = NDArray[np.float64]
@@ -21,7 +21,7 @@ class Matching:
     """`weights` is summaries x terms. `credit`, from 0 to 1, has a value for each of its entries."""
 
     def __init__(
-        self, own: Encoded, sources: Encoded, rows: Numbers, half_place: float = HALF_PLACE, power: float = POWER
+        self, own: Tokenized, sources: Tokenized, rows: Numbers, half_place: float = HALF_PLACE, power: float = POWER
     ) -> None:
         self.sources, self.rows, self.numbers = sources, rows, _base_forms(own.vocabulary)
         self.source_terms, used, width = sources.terms(self.numbers), own.terms(self.numbers), len(self.numbers) + 1
@@ -94,7 +94,7 @@ def _base_forms(vocabulary: list[str]) -> dict[str, int]:
     return {word: numbers[own] for word, own in stems.items()}
 
 
-def _first_copies(sources: Encoded) -> NDArray[np.bool_]:
+def _first_copies(sources: Tokenized) -> NDArray[np.bool_]:
     """A caption or an article that was scraped twice is no more important for it."""
     first = np.zeros(len(sources.sentences), bool)
     placed = list(zip(owners(sources.group_sentences).tolist(), sources.sentences, strict=True))

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from topickeep.text.encoded import Encoded, Numbers, counts, owners
-from topickeep.text.tokens import stop_words
+from topickeep.text.tokenized import Numbers, Tokenized, counts, owners
+from topickeep.text.words import stop_words
 
 ENOUGH_VARIETY = 0.5
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def fresh_share(own: Encoded) -> NDArray[np.float64]:
+def fresh_share(own: Tokenized) -> NDArray[np.float64]:
     """The share of a summary's runs of three words that do not repeat an earlier one."""
     texts, tokens, size = owners(own.group_tokens), own.tokens.astype(np.uint64), len(own.group_starts) - 1
     within = texts[2:] == texts[:-2]
@@ -21,7 +21,7 @@ def fresh_share(own: Encoded) -> NDArray[np.float64]:
     return np.asarray(1 - repeats / (np.diff(own.group_tokens) - 2).clip(1))
 
 
-def function_word_variety(own: Encoded, sources: Encoded, rows: Numbers) -> NDArray[np.float64]:
+def function_word_variety(own: Tokenized, sources: Tokenized, rows: Numbers) -> NDArray[np.float64]:
     """A list of keywords has few distinct stop words. Full marks go to half as many as that much source text has."""
     stop = {word: number for number, word in enumerate(sorted(stop_words()))}
     used, chances = (counts(texts.terms(stop), texts.group_tokens, len(stop)) for texts in (own, sources))

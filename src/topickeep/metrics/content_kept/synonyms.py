@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from topickeep.core.progress import track
 from topickeep.metrics.content_kept.matching import Matching
 from topickeep.neural.hub import load
-from topickeep.progress import track
-from topickeep.text.encoded import owners
+from topickeep.text.tokenized import owners
 
 LEAST_COSINE = 0.6
 BATCH = 256

@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from topickeep.comparisons.choice import as_good_as_best
+from topickeep.analysis.choice import as_good_as_best
 from topickeep.report.figures import BLUE, COLUMN, GREEN, RED
 
 

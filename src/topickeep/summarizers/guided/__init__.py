@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from topickeep.plugins import UserPath
+from topickeep.core.plugins import UserPath
 from topickeep.summarizers import Explained, Summarizer, Workload
 
 HERE = Path(__file__).parent

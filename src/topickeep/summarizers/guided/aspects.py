@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topickeep.records import Sentence
+from topickeep.core.records import Sentence
 from topickeep.summarizers.guided.keywords import Thesaurus, terms
-from topickeep.text.tokens import words
+from topickeep.text.words import words
 
 TIMES, PLACES = frozenset({"DATE", "TIME"}), frozenset({"GPE", "LOC", "FAC"})
 ENTITY_TYPES = {

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from topickeep.errors import InputError
-from topickeep.files.settings import read_yaml
-from topickeep.plugins import Options
-from topickeep.records import Cluster
+from topickeep.core.errors import InputError
+from topickeep.core.plugins import Options
+from topickeep.core.records import Cluster
+from topickeep.io.files.yaml_values import read_yaml
 
 
 class Category(Options):

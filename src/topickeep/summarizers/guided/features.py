@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from topickeep.files.text import read_lines
+from topickeep.io.files.decoding import read_lines
 from topickeep.summarizers.guided.keywords import terms
-from topickeep.text.tokens import words
+from topickeep.text.words import words
 
 
 def title_matches(title: str, expanded: Sequence[set[str]]) -> list[int]:

@@ -4,9 +4,9 @@ from functools import cache
 
 import Stemmer
 
-from topickeep.language.wordnet import WordNet
-from topickeep.records import Sentence
-from topickeep.text.tokens import stop_words, words
+from topickeep.core.records import Sentence
+from topickeep.text.annotation.wordnet import WordNet
+from topickeep.text.words import stop_words, words
 
 # The stop list has these, but a question may turn on one: "What was the cause?"
 STOP_WORDS = stop_words() - {"cause", "causes", "changes", "help", "need", "needs", "value"}

@@ -9,8 +9,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from topickeep.language.wordnet import WordNet
-from topickeep.records import Cluster, Sentence
+from topickeep.core.records import Cluster, Sentence
 from topickeep.summarizers import Explained, Reason, Workload
 from topickeep.summarizers.guided import Guided, aspects, novelty
 from topickeep.summarizers.guided.categories import questions, read_categories
@@ -20,6 +19,7 @@ from topickeep.summarizers.guided.keywords import Thesaurus, keywords
 from topickeep.summarizers.guided.readability import stands_alone
 from topickeep.summarizers.guided.signatures import Background
 from topickeep.summarizers.guided.walk import Step, walk
+from topickeep.text.annotation.wordnet import WordNet
 from topickeep.text.budget import choose, count_words, extract
 from topickeep.text.sentences import split_all
 

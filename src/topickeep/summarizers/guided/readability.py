@@ -2,9 +2,9 @@
 
 import re
 
-from topickeep.records import Sentence
+from topickeep.core.records import Sentence
 from topickeep.text.budget import SHORTEST_FILLER, count_words
-from topickeep.text.tokens import words
+from topickeep.text.words import words
 
 FINITE_VERBS = {"VBD", "VBP", "VBZ", "MD"}
 CLOSING_MARKS = " \"'”’)]"

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 from topickeep.summarizers.guided.keywords import keywords
 
 FILE = "terms.json"

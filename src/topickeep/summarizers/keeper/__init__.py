@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from topickeep.plugins import UserPath
+from topickeep.core.plugins import UserPath
 from topickeep.summarizers import Explained, Step, Summarizer, Workload
 from topickeep.summarizers.keeper.steps import LearnSalience, SurveySources
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topickeep.text.language import per_language
-from topickeep.text.tokens import stemmer, stop_words, words
+from topickeep.text.words import stemmer, stop_words, words
 
 Keys = NDArray[np.int64]
 Numbers = NDArray[np.intp]

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.neural_network import MLPClassifier
 
-from topickeep.errors import InputError
-from topickeep.progress import track
-from topickeep.records import Cluster
+from topickeep.core.errors import InputError
+from topickeep.core.progress import track
+from topickeep.core.records import Cluster
 from topickeep.summarizers.keeper.features import Floats, features
 from topickeep.summarizers.keeper.grams import Keys
 from topickeep.summarizers.keeper.reading import Reading

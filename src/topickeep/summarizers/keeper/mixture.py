@@ -7,7 +7,7 @@ import numpy as np
 from topickeep.summarizers.keeper.features import Floats
 from topickeep.summarizers.keeper.search import MODELS, TOPICS, Mixture
 from topickeep.summarizers.keeper.survey import ALPHA, SETTINGS, Survey
-from topickeep.text.encoded import Encoded
+from topickeep.text.tokenized import Tokenized
 from topickeep.topics.inference import infer
 from topickeep.topics.vocabulary import encode
 
@@ -32,7 +32,7 @@ class Mixtures:
         np.add.at(sums, np.repeat(np.arange(len(clusters)), list(map(len, clusters)))[known], theta[known])
         return np.asarray(sums / sums.sum(axis=1, keepdims=True).clip(1))
 
-    def of(self, passages: Encoded, target: Floats) -> Mixture:
+    def of(self, passages: Tokenized, target: Floats) -> Mixture:
         numbers = passages.terms(self.numbers)
         known = np.flatnonzero(numbers >= 0)
         used, tokens = np.unique(numbers[known], return_inverse=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from topickeep.records import Cluster
+from topickeep.core.records import Cluster
 from topickeep.summarizers import Explained, Reason, Workload
 from topickeep.summarizers.guided.categories import questions, read_categories
 from topickeep.summarizers.keeper import Keeper, focus
@@ -20,7 +20,7 @@ from topickeep.summarizers.keeper.steps import SALIENCE_FILE
 from topickeep.summarizers.keeper.survey import Survey
 from topickeep.text.budget import extract
 from topickeep.text.centrality import best_first
-from topickeep.text.encoded import Encoded, starts_of
+from topickeep.text.tokenized import Tokenized, starts_of
 
 REFERENCE = 1.1  # its length as a share of the budget
 POOL, LEAST_POOL, MOST_POOL = 5, 40, 1500  # the search sees sentences for so many budgets, within these counts
@@ -58,7 +58,7 @@ class Pipeline:
             return Explained(text, [Reason(text, "no sentence fits, so the best was cut", [])])
 
         choices, importance = _choices(reading, found, gains)
-        mixture = self.mixtures.of(Encoded.of([[passage.text] for passage in found], str.splitlines), target)
+        mixture = self.mixtures.of(Tokenized.of([[passage.text] for passage in found], str.splitlines), target)
         weight, moves = self.options.topic_weight * bool(target.any()), min(MOVES * len(found), MOST_MOVES)
         order = anneal(
             choices, flow(reading, found, importance, budget), mixture, budget, REFERENCE * budget, weight, moves

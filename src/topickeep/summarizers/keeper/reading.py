@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from topickeep.summarizers.keeper.grams import Grams, Numbers, look_up
 from topickeep.summarizers.keeper.trimming import in_quotation
 from topickeep.text.sentences import LONGEST_QUOTATION, split_sentences
-from topickeep.text.tokens import words
+from topickeep.text.words import words
 
 END_OF_QUOTATION = re.compile(r'\. ?["”] (?=[^\W\d])')
 

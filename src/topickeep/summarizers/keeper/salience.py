@@ -8,11 +8,11 @@ from zipfile import BadZipFile
 import numpy as np
 from scipy.special import expit
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
+from topickeep.io.parquet import FORMAT_VERSION, check_version
 from topickeep.summarizers.keeper.features import Floats, features
 from topickeep.summarizers.keeper.grams import Keys, is_pair, look_up
 from topickeep.summarizers.keeper.reading import Reading
-from topickeep.tables import FORMAT_VERSION, check_version
 from topickeep.text.language import language
 from topickeep.text.salience import prominence
 

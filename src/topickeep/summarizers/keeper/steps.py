@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import ClassVar
 
-from topickeep.work import Step, Workload
+from topickeep.core.workload import Step, Workload
 
 SALIENCE_FILE = "salience.npz"
 

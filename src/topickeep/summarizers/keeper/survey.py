@@ -10,9 +10,9 @@ from typing import Self
 
 import numpy as np
 
-from topickeep.errors import InputError
-from topickeep.progress import track
-from topickeep.records import Cluster
+from topickeep.core.errors import InputError
+from topickeep.core.progress import track
+from topickeep.core.records import Cluster
 from topickeep.summarizers.keeper.features import Floats
 from topickeep.text.screening import boilerplate
 from topickeep.topics.engines import cvb0

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
+from topickeep.core.progress import log
+from topickeep.core.workload import Step, Workload
 from topickeep.neural.hub import load
-from topickeep.progress import log
-from topickeep.work import Step, Workload
 
 CONVERTED = "ctranslate2"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 from topickeep.neural.hub import load
 from topickeep.summarizers.pretrained.prompts import PRIMERA_SEPARATOR
 

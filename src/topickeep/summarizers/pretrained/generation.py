@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 from transformers import GenerationConfig
 
+from topickeep.core.workload import Explained, Workload
 from topickeep.devices import device
 from topickeep.neural.batching import Shrinking
 from topickeep.neural.hub import load
@@ -16,7 +17,6 @@ from topickeep.summarizers.pretrained.engines import Settings, WithCTranslate2, 
 from topickeep.summarizers.pretrained.prompts import Prompter, default_prompt, positions
 from topickeep.text.budget import whole_sentences
 from topickeep.text.markup import clean
-from topickeep.work import Explained, Workload
 
 if TYPE_CHECKING:
     from topickeep.summarizers.pretrained import Pretrained

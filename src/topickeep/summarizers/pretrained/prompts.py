@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 from topickeep.text.budget import share
 
 PRIMERA_SEPARATOR = "<doc-sep>"

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from topickeep.plugins import UserPath
+from topickeep.core.plugins import UserPath
 from topickeep.summarizers import Summarizer, Workload
 
 
@@ -42,10 +42,10 @@ class SummPip(Summarizer):
         (from_file(self.vectors, corpus) if self.vectors else word2vec(corpus, self.seed)).whitened().save(folder)
 
     def summarize_all(self, work: Workload) -> Iterator[str]:
-        from topickeep.language.wordnet import WordNet
         from topickeep.summarizers.summpip.pipeline import summarize
         from topickeep.summarizers.summpip.sentence_graph import Linker
         from topickeep.summarizers.summpip.word_vectors import WordVectors
+        from topickeep.text.annotation.wordnet import WordNet
 
         assert work.model is not None
         assert work.wordnet is not None

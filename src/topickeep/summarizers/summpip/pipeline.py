@@ -7,10 +7,10 @@ from math import ceil
 
 import numpy as np
 
-from topickeep.records import Sentence
+from topickeep.core.records import Sentence
 from topickeep.summarizers.summpip import SummPip
-from topickeep.summarizers.summpip.clustering import partition, spectrum
 from topickeep.summarizers.summpip.detokenizing import FULL_STOP, spell, tidy
+from topickeep.summarizers.summpip.grouping import partition, spectrum
 from topickeep.summarizers.summpip.keyphrases import keyphrases, reranked_cost
 from topickeep.summarizers.summpip.path_search import cheapest_paths, is_valid
 from topickeep.summarizers.summpip.sentence_graph import Linker

@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from topickeep.records import Sentence
+from topickeep.core.records import Sentence
 from topickeep.summarizers.summpip.word_vectors import WordVectors, unit
-from topickeep.text.tokens import stop_words, words
+from topickeep.text.words import stop_words, words
 
 LIGHT_VERBS = {"be", "do", "have", "get"}
 MARKERS = re.compile(

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from topickeep.records import Sentence
-from topickeep.text.tokens import stop_words, words
+from topickeep.core.records import Sentence
+from topickeep.text.words import stop_words, words
 
 START, END = 0, 1  # nodes
 Path = tuple[int, ...]  # nodes, from START to END

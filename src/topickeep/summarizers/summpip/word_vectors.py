@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from topickeep.errors import InputError
-from topickeep.records import Cluster
-from topickeep.text.tokens import words
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster
+from topickeep.text.words import words
 
 DIMENSIONS = 100
 EPOCHS = 5

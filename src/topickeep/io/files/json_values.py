@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from topickeep.errors import InputError
-from topickeep.files.limits import LARGEST_RECORD, check_record
-from topickeep.files.text import text_blocks
+from topickeep.core.errors import InputError
+from topickeep.io.files.decoding import text_blocks
+from topickeep.io.files.limits import LARGEST_RECORD, check_record
 
 SPACE = re.compile(r"[\s\ufeff]*")  # files that were joined keep their byte order marks
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from topickeep.stats import LEVEL, holm, paired_test
+from topickeep.analysis.stats import LEVEL, holm, paired_test
 from topickeep.topics.vectors import TopicVectors
 
 COLUMNS = ["source_share", "shift", "low", "high", "p_holm", "verdict"]

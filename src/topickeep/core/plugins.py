@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, field_validator
 
-from topickeep.errors import InputError, suggest
+from topickeep.core.errors import InputError, suggest
 
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 

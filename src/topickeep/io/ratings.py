@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from topickeep.errors import InputError, suggest
-from topickeep.files.records import read_id, read_records
+from topickeep.core.errors import InputError, suggest
+from topickeep.io.files.rows import read_id, read_records
 
 NOT_RATINGS = {"system", "id", "summary", "rater", "annotator", "assessor", "comment", ""}
 NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*$|True$|False$")  # a column without one holds remarks

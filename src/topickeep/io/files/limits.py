@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 
 T = TypeVar("T")
 LARGEST_RECORD = 20_000_000  # characters

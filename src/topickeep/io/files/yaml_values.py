@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from topickeep.errors import InputError
-from topickeep.files.text import read_text
+from topickeep.core.errors import InputError
+from topickeep.io.files.decoding import read_text
 
 MOST_VALUES = 100_000  # an alias counts each time that it is used
 

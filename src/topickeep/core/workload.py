@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, Self
 
-from topickeep.plugins import Options
-from topickeep.records import Cluster, Listing
+from topickeep.core.plugins import Options
+from topickeep.core.records import Cluster, Listing
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from topickeep.scores import Score, Scores, aligned, of_metric
-from topickeep.stats import LEVEL, holm, interval, paired_test
+from topickeep.analysis.stats import LEVEL, holm, interval, paired_test
+from topickeep.io.scores import Score, Scores, aligned, of_metric
 
 LOWER_IS_BETTER = ("kl", "js", "kl_equal_length", "kl_excess", "redundancy")
 HIGHER_IS_BETTER = ("rouge", "be", "rating_", "content_kept")

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from topickeep.stats import LEVEL, holm, t_test
+from topickeep.analysis.stats import LEVEL, holm, t_test
 
 
 def as_good_as_best(coherence: pd.DataFrame) -> list[int]:

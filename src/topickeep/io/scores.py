@@ -10,9 +10,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from topickeep import tables
+from topickeep.io import parquet
 
-LAYOUT = tables.schema(metric=tables.TEXT, signature=tables.TEXT, ids=tables.TEXTS, values=pa.large_list(pa.float64()))
+LAYOUT = parquet.schema(
+    metric=parquet.TEXT, signature=parquet.TEXT, ids=parquet.TEXTS, values=pa.large_list(pa.float64())
+)
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def write_scores(path: Path, scores: Mapping[str, Score]) -> None:
         "ids": [score.ids for score in kept.values()],
         "values": [score.values.astype(np.float64).ravel() for score in kept.values()],
     }
-    tables.write(path, LAYOUT, columns)
+    parquet.write(path, LAYOUT, columns)
 
 
 def read_scores(folders: Mapping[str, Iterable[Path]], name: str = "scores.parquet") -> Scores:
@@ -72,7 +74,7 @@ def read_scores(folders: Mapping[str, Iterable[Path]], name: str = "scores.parqu
     seen: list[tuple[pa.Array, list[str]]] = []  # most scores have the same ids, which are slow to convert
     for system, own in folders.items():
         for folder in own:
-            for metric, signature, ids, values in zip(*tables.read(folder / name).columns, strict=True):
+            for metric, signature, ids, values in zip(*parquet.read(folder / name).columns, strict=True):
                 if not (known := next((listed for array, listed in seen if array.equals(ids.values)), None)):
                     seen.append((ids.values, known := ids.values.to_pylist()))
                 found[system][metric.as_py()] = Score(

@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from topickeep.errors import InputError
-from topickeep.progress import log
+from topickeep.core.errors import InputError
+from topickeep.core.progress import log
 
 
 class Package(NamedTuple):

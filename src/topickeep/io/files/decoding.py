@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from topickeep.errors import InputError
-from topickeep.files.limits import Allowance, check_record, counted
+from topickeep.core.errors import InputError
+from topickeep.io.files.limits import Allowance, check_record, counted
 
 BLOCK = 2**22  # bytes
 NOT_ASCII = bytes(range(128, 256))

@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from topickeep.comparisons.robustness import Setting
-from topickeep.scores import Score, Scores, aligned
-from topickeep.stats import Estimate, Values, interval
+from topickeep.analysis.robustness import Setting
+from topickeep.analysis.stats import Estimate, Values, interval
+from topickeep.io.scores import Score, Scores, aligned
 
 
 def relative(own: Score, random: Score, unrelated: Score) -> Estimate:

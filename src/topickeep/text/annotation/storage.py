@@ -7,32 +7,32 @@ from typing import Any
 
 import pyarrow as pa
 
-from topickeep import tables
-from topickeep.records import Annotation, Cluster, Entity, Sentence
+from topickeep.core.records import Annotation, Cluster, Entity, Sentence
+from topickeep.io import parquet
 
 NUMBER = pa.int32()
 SENTENCE = pa.struct(
     {
-        "text": tables.TEXT,
-        "words": tables.TEXTS,
+        "text": parquet.TEXT,
+        "words": parquet.TEXTS,
         "spaces": pa.list_(pa.bool_()),
-        "lemmas": tables.TEXTS,
-        "tags": tables.TEXTS,
-        "entities": pa.list_(pa.struct({"start": NUMBER, "end": NUMBER, "label": tables.TEXT})),
+        "lemmas": parquet.TEXTS,
+        "tags": parquet.TEXTS,
+        "entities": pa.list_(pa.struct({"start": NUMBER, "end": NUMBER, "label": parquet.TEXT})),
         "heads": pa.list_(NUMBER),
-        "relations": tables.TEXTS,
+        "relations": parquet.TEXTS,
     }
 )
-LAYOUT = tables.schema(documents=pa.list_(pa.list_(SENTENCE)), references=pa.list_(pa.list_(SENTENCE)))
+LAYOUT = parquet.schema(documents=pa.list_(pa.list_(SENTENCE)), references=pa.list_(pa.list_(SENTENCE)))
 
 
 def write_annotations(folder: Path, annotations: Sequence[Annotation]) -> None:
-    tables.write_rows(folder / "annotations.parquet", LAYOUT, annotations)
+    parquet.write_rows(folder / "annotations.parquet", LAYOUT, annotations)
 
 
 def annotated(clusters: Sequence[Cluster], folder: Path, part: str, *shard: int) -> list[Cluster]:
     """The clusters of that shard, with the annotations of their `documents` or of their `references`."""
-    rows = tables.read_shard(folder / "annotations.parquet", [part], *shard)[part]
+    rows = parquet.read_shard(folder / "annotations.parquet", [part], *shard)[part]
     return [
         replace(
             cluster,

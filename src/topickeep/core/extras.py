@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from topickeep import HOME
-from topickeep.errors import InputError
+from topickeep.core.errors import InputError
 
 EXTRAS = {
     "language": {"spacy", "rattler"},

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from topickeep.comparisons.ranking import direction
-from topickeep.stats import interval
+from topickeep.analysis.ranking import direction
+from topickeep.analysis.stats import interval
 
 COLUMNS = ["rating", "metric", "spearman", "low", "high", "length_controlled", "clusters"]
 COLUMNS += ["pooled", "summaries", "by_system", "systems"]

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import pandas as pd
 
-from topickeep.scores import Scores, of_metric
+from topickeep.io.scores import Scores, of_metric
 
 DIVERGENCES = ("kl", "kl_reverse", "js")
 

@@ -9,8 +9,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from topickeep.errors import InputError
-from topickeep.records import Cluster, Listing
+from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster, Listing
 
 FORMAT_VERSION = 1
 SHARD_ROWS = 256  # in a row group of a file that is read in shards

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from topickeep.errors import InputError
-from topickeep.records import Annotation, Cluster, Entity, Sentence
+from topickeep.core.errors import InputError
+from topickeep.core.records import Annotation, Cluster, Entity, Sentence
 from topickeep.text.sentences import split_sentences
 
 LONGEST_SENTENCE = 5000  # characters; the memory that spaCy needs grows with a text's length

@@ -13,14 +13,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep import tables
+from topickeep.io import parquet
 from topickeep.text.budget import word_pattern
-from topickeep.text.tokens import words
 from topickeep.text.vectors import count_matrix
+from topickeep.text.words import words
 
 AT_ONCE = 200_000  # sentences
 Numbers = NDArray[Any]  # whole numbers of any width
-LAYOUT = tables.schema(
+LAYOUT = parquet.schema(
     vocabulary=pa.large_list(pa.large_string()),
     sentences=pa.large_list(pa.large_string()),
     tokens=pa.large_list(pa.int32()),
@@ -30,7 +30,7 @@ LAYOUT = tables.schema(
 
 
 @dataclass(frozen=True)
-class Encoded:
+class Tokenized:
     """Groups of texts, such as each cluster's documents. Each list of starts ends with the total."""
 
     vocabulary: list[str]
@@ -54,11 +54,11 @@ class Encoded:
         return cls(list(runs.numbers), sentences, found >> 1, (found & 1).astype(bool), *starts)
 
     def save(self, path: Path) -> None:
-        tables.write(path, LAYOUT, {name: [getattr(self, name)] for name in LAYOUT.names})
+        parquet.write(path, LAYOUT, {name: [getattr(self, name)] for name in LAYOUT.names})
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        table = tables.read(path)
+        table = parquet.read(path)
         vocabulary, sentences, *numbers = (table[field.name][0].values for field in fields(cls))
         return cls(vocabulary.to_pylist(), sentences.to_pylist(), *(row.to_numpy(False) for row in numbers))
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from topickeep.errors import InputError
-from topickeep.files import field_name, suffix
-from topickeep.files.limits import LARGEST_RECORD
-from topickeep.files.text import lines_with_ends
+from topickeep.core.errors import InputError
+from topickeep.io.files import field_name, suffix
+from topickeep.io.files.decoding import lines_with_ends
+from topickeep.io.files.limits import LARGEST_RECORD
 
 HEADER_WITHIN = 20  # lines
 COMPANIONS = {"id", "summary", "reference", "references"}

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from topickeep.errors import InputError
-from topickeep.files import csv_rows, field_name, json_values, suffix
-from topickeep.files.limits import Allowance, counted
-from topickeep.files.text import byte_blocks, check_not_html
+from topickeep.core.errors import InputError
+from topickeep.io.files import csv_rows, field_name, json_values, suffix
+from topickeep.io.files.decoding import byte_blocks, check_not_html
+from topickeep.io.files.limits import Allowance, counted
 
 Records = Iterator[tuple[str, dict[str, Any]]]
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 import numpy as np
 from scipy.special import entr
 
-from topickeep.comparisons.relative import relative
-from topickeep.scores import Scores, aligned, of_metric, without
-from topickeep.stats import Estimate, Values, interval, paired_test
-from topickeep.topics.clustering import centres, nearest
+from topickeep.analysis.relative import relative
+from topickeep.analysis.stats import Estimate, Values, interval, paired_test
+from topickeep.io.scores import Scores, aligned, of_metric, without
+from topickeep.topics.kmeans import centres, nearest
 from topickeep.topics.vectors import TopicVectors
 
 EXTRACTIVE = 0.9  # the least copy rate of an extractive system

@@ -1,0 +1,1 @@
+"""What every other part uses: records, errors, plug-ins and progress."""
