@@ -37,66 +37,94 @@ class Bags:
 
 
 def infer(counts: csr_array, models: Floats, alpha: float) -> Floats:
-    """Texts x models x topics.
+    """Topic vectors as (texts, models, topics), from counts (texts, words) and models (models, words, topics).
 
     The vector maximises sum(count * log(phi . theta)) + alpha * sum(log theta). That is strictly concave, so it has
     one answer, which needs no random start and is never zero. A text with no known word gets the uniform vector.
     """
-    texts = counts.indptr.astype(np.int64), counts.indices.astype(np.uint32), counts.data.astype(np.float32)
+    starts = counts.indptr.astype(np.int64)  # (texts + 1,): where each text starts in the next two arrays
+    words = counts.indices.astype(np.uint32)
+    repeats = counts.data.astype(np.float32)  # how often the text has that word
     theta = np.empty((counts.shape[0], len(models), models.shape[-1]), np.float32)
-    for index, phi in enumerate(models):
-        theta[:, index] = _maximise(*texts, np.ascontiguousarray(phi, np.float32), np.float32(alpha))
+    for number, model in enumerate(models):
+        phi = np.ascontiguousarray(model, np.float32)  # (words, topics)
+        theta[:, number] = _maximise(starts, words, repeats, phi, np.float32(alpha))
     return theta
+
+
+MOMENTUM = 0.8  # what the momentum rises towards while the steps keep their direction
+STEPS_BEFORE_MOMENTUM = 2
+LEAST_SHARE_KEPT = 0.5  # Momentum never takes a topic below this share of its estimate, so it stays above zero.
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _maximise(
     starts: NDArray[np.int64], words: NDArray[np.uint32], repeats: Floats, phi: Floats, alpha: np.float32
 ) -> Floats:
-    """Expectation-maximisation. Momentum halves the steps; it starts again whenever the direction turns."""
-    topics, zero = phi.shape[1], np.float32(0)
-    result = np.zeros((len(starts) - 1, topics), np.float32)
-    theta, step = np.empty(topics, np.float32), np.empty(topics, np.float32)
-    for text in range(len(result)):
-        start, size = starts[text], starts[text + 1] - starts[text]
-        width = size + -size % LANES  # words that occur 0 times fill the processor's vector registers
-        own, counts, weights = (
-            np.empty((topics, width), np.float32),
-            np.empty(width, np.float32),
-            np.empty(width, np.float32),
-        )
+    """Each text's vector under one model, by expectation-maximisation.
+
+    Momentum halves the number of steps. It builds up again from nothing whenever the direction turns.
+    """
+    topics = phi.shape[1]
+    zero = np.float32(0)
+    vectors = np.zeros((len(starts) - 1, topics), np.float32)  # (texts, topics)
+    theta = np.empty(topics, np.float32)  # where a step starts: the last estimate, carried on by momentum
+    estimate = np.empty(topics, np.float32)  # where it ends
+
+    for text in range(len(vectors)):
+        # Copy the text's part of phi. It is padded with words that occur 0 times, to fill the vector registers.
+        start = starts[text]
+        distinct_words = starts[text + 1] - start
+        padding = -distinct_words % LANES
+        width = distinct_words + padding
+        text_phi = np.empty((topics, width), np.float32)
+        counts = np.empty(width, np.float32)
+        weights = np.empty(width, np.float32)
         for w in range(width):
-            counts[w], word = repeats[start + w] if w < size else zero, words[start + min(w, size - 1)]
+            counts[w] = repeats[start + w] if w < distinct_words else zero
+            word = words[start + min(w, distinct_words - 1)]
             for k in range(topics):
-                own[k, w] = phi[word, k]
-        best, run = result[text], 0
+                text_phi[k, w] = phi[word, k]
+
+        last_estimate = vectors[text]  # This is a view, so the final estimate is the text's result.
+        steps_in_one_direction = 0
         for k in range(topics):
             theta[k] = alpha
         for _ in range(MOST_STEPS):
+            # Expectation: a word's weight is its count, divided by its probability under theta.
             for w in range(width):
                 weights[w] = 0
             for k in range(topics):
-                share = theta[k]
+                topic_share = theta[k]
                 for w in range(width):
-                    weights[w] += own[k, w] * share
+                    weights[w] += text_phi[k, w] * topic_share
             for w in range(width):
                 weights[w] = counts[w] / weights[w]
-            total, change, agreement = zero, zero, zero
+
+            # Maximisation: a topic's share is in proportion to its expected number of words, plus alpha.
+            total = zero
             for k in range(topics):
-                share = zero
+                gradient = zero
                 for w in range(width):
-                    share += own[k, w] * weights[w]
-                step[k] = share * theta[k] + alpha
-                total += step[k]
+                    gradient += text_phi[k, w] * weights[w]
+                estimate[k] = gradient * theta[k] + alpha
+                total += estimate[k]
+
+            change = zero
+            agreement = zero  # above zero if this step goes the way in which the estimates are moving
             for k in range(topics):
-                step[k] /= total
-                change += abs(step[k] - theta[k])
-                agreement += (step[k] - theta[k]) * (step[k] - best[k])
-            run = run + 1 if agreement > 0 else 0
-            momentum = np.float32(0.8 * max(run - 2, 0) / max(run, 1))
+                estimate[k] /= total
+                step = estimate[k] - theta[k]
+                change += abs(step)
+                agreement += step * (estimate[k] - last_estimate[k])
+
+            steps_in_one_direction = steps_in_one_direction + 1 if agreement > 0 else 0
+            steps_with_momentum = max(steps_in_one_direction - STEPS_BEFORE_MOMENTUM, 0)
+            momentum = np.float32(MOMENTUM * steps_with_momentum / max(steps_in_one_direction, 1))
             for k in range(topics):
-                theta[k] = max(step[k] + momentum * (step[k] - best[k]), np.float32(0.5) * step[k])
-                best[k] = step[k]
+                carried_on = estimate[k] + momentum * (estimate[k] - last_estimate[k])
+                theta[k] = max(carried_on, np.float32(LEAST_SHARE_KEPT) * estimate[k])
+                last_estimate[k] = estimate[k]
             if change < TOLERANCE:
                 break
-    return result
+    return vectors
