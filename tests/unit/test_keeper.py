@@ -12,9 +12,10 @@ from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
 from topickeep.summarizers import Workload
 from topickeep.summarizers.keeper import Keeper, survey
+from topickeep.summarizers.keeper.flow import Flow
 from topickeep.summarizers.keeper.learning import learn
 from topickeep.summarizers.keeper.mixture import Mixtures
-from topickeep.summarizers.keeper.passages import Flow, passages
+from topickeep.summarizers.keeper.passages import passages
 from topickeep.summarizers.keeper.reading import Reading
 from topickeep.summarizers.keeper.salience import Learned
 from topickeep.summarizers.keeper.search import Choices, anneal, divergence

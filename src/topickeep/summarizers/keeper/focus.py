@@ -1,38 +1,58 @@
-"""Guided and update summaries, as changes to what each gram is worth."""
+"""Guided and update summaries, as factors on what each gram is worth."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from topickeep.summarizers.keeper.grams import is_content_word, is_pair
+from topickeep.summarizers.keeper.grams import Doubles, is_content_word, is_pair
 from topickeep.summarizers.keeper.reading import Reading
 
-ASKED = 6  # how many times more a gram is worth in a sentence that answers
-TOLD_WORD, TOLD_PAIR, TOLD_SENTENCE = 0.3, 0.0, 0.1  # what is left of it if the reader has seen it
+ANSWER_BONUS = 6  # In a sentence that answers a question, a gram gains so many times its worth.
+# What the reader has seen in the earlier documents keeps this share of its worth.
+TOLD_WORD = 0.3
+TOLD_PAIR = 0.0
+TOLD_SENTENCE = 0.1
 
 
-def answers(reading: Reading, questions: Mapping[str, str]) -> NDArray[np.float64]:
-    """Sentences x questions, from 0 to 1. A word that is all over the cluster says little about which one answers."""
-    found = np.zeros((len(reading.sentences), len(questions)))
+def answers(reading: Reading, questions: Mapping[str, str]) -> Doubles:
+    """How well each sentence answers each question, from 0 to 1, as (sentences, questions)."""
+    matches = np.zeros((len(reading.sentences), len(questions)))
     for column, question in enumerate(questions.values()):
-        asked = (reading.counts_in([question]) > 0) * is_content_word(reading.keys) / np.sqrt(reading.counts)
-        found[:, column] = np.bincount(reading.grams.texts, asked[reading.which]).clip(max=1)
-    return found
+        is_asked = (reading.counts_in([question]) > 0) & is_content_word(reading.keys)  # (grams,)
+        # A word that is all over the cluster says little about which sentence answers.
+        evidence = np.where(is_asked, 1 / np.sqrt(reading.counts), 0)
+        sentence_evidence = np.bincount(reading.grams.texts, weights=evidence[reading.gram_rows])
+        matches[:, column] = sentence_evidence.clip(max=1)
+    return matches
 
 
-def guided(reading: Reading, answered: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The grams of the answering sentences gain too, which finds answers that lack the question's own words."""
-    return 1 + ASKED * _mean_over_sentences(reading, answered.max(axis=1, initial=0))
+def guided(reading: Reading, matches: Doubles) -> Doubles:
+    """Each gram's factor, given the result of `answers`.
+
+    All the grams of an answering sentence gain, which also finds answers that lack the question's own words.
+    """
+    best_match = matches.max(axis=1, initial=0)  # (sentences,)
+    return 1 + ANSWER_BONUS * _mean_over_sentences(reading, best_match)
 
 
-def updated(reading: Reading, earlier: Sequence[str]) -> NDArray[np.float64]:
-    told, pair = reading.counts_in(earlier) > 0, is_pair(reading.keys)
-    own = np.where(told & pair, TOLD_PAIR, np.where(told & is_content_word(reading.keys), TOLD_WORD, 1))
-    sentences, pairs = reading.grams.texts, pair[reading.which]
-    retold = np.bincount(sentences, told[reading.which] & pairs) / np.bincount(sentences, pairs).clip(1)
-    return np.asarray(own * _mean_over_sentences(reading, TOLD_SENTENCE**retold))
+def updated(reading: Reading, earlier_documents: Sequence[str]) -> Doubles:
+    """Each gram's factor. It is lower if the reader has seen the gram, or much of the sentences that it is in."""
+    is_told = reading.counts_in(earlier_documents) > 0  # (grams,)
+    pairs = is_pair(reading.keys)
+    told_pairs = is_told & pairs
+    gram_factors = np.ones(len(reading.keys))
+    gram_factors[is_told & is_content_word(reading.keys)] = TOLD_WORD
+    gram_factors[told_pairs] = TOLD_PAIR
+
+    sentence_of = reading.grams.texts  # (occurrences,)
+    told_pair_counts = np.bincount(sentence_of, weights=told_pairs[reading.gram_rows])  # (sentences,)
+    pair_counts = np.bincount(sentence_of, weights=pairs[reading.gram_rows])
+    share_told = told_pair_counts / pair_counts.clip(min=1)
+    sentence_factors = TOLD_SENTENCE**share_told
+    return gram_factors * _mean_over_sentences(reading, sentence_factors)
 
 
-def _mean_over_sentences(reading: Reading, values: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.asarray(np.bincount(reading.which, values[reading.grams.texts]) / reading.counts)
+def _mean_over_sentences(reading: Reading, sentence_values: Doubles) -> Doubles:
+    """For each gram, the mean value of the sentences in which it occurs."""
+    sums = np.bincount(reading.gram_rows, weights=sentence_values[reading.grams.texts])
+    return np.asarray(sums / reading.counts)

@@ -1,76 +1,75 @@
-"""Learn salience from clusters with references. The clusters are read afresh on each pass, to save memory."""
+"""Learn salience from clusters with references.
+
+To save memory, the clusters are divided into parts, and a part's examples are made afresh whenever it comes up.
+"""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.neural_network import MLPClassifier
 
 from topickeep.core.errors import InputError
 from topickeep.core.progress import track
 from topickeep.core.records import Cluster
-from topickeep.summarizers.keeper.features import Floats, features
-from topickeep.summarizers.keeper.grams import Keys
+from topickeep.summarizers.keeper.features import features
+from topickeep.summarizers.keeper.grams import Floats, Mask
+from topickeep.summarizers.keeper.network import Adam, random_layers
+from topickeep.summarizers.keeper.priors import REFERENCE_USES, Priors, tally
 from topickeep.summarizers.keeper.reading import Reading
-from topickeep.summarizers.keeper.salience import USES, Learned, Priors
+from topickeep.summarizers.keeper.salience import USES, Learned, Scale
 
-HIDDEN, BATCH, RATE = (128, 64), 1024, 3e-3
-CHARACTERS_AT_ONCE = 1_000_000
-PASSES, LEAST_PARTS, MOST_PARTS = 2, 12, 240  # the last bounds the time that a large split takes
-FEWEST_CLUSTERS = 2  # in which a gram must occur to have a prior
+SEED = 0
+HIDDEN_UNITS = (128, 64)
+FIRST_LEARNING_RATE = 3e-3  # It falls in a straight line towards zero.
+CHARACTERS_IN_A_PART = 1_000_000
+PASSES = 2
+FEWEST_PARTS_LEARNED = 12  # A small split gets more passes.
+MOST_PARTS_LEARNED = 240  # This bounds the time that a large split takes.
+
+Part = list[Cluster]
 
 
 def learn(clusters: Sequence[Cluster]) -> Learned:
-    clusters = [cluster for cluster in clusters if cluster.references]
-    if not clusters:
+    with_references = [cluster for cluster in clusters if cluster.references]
+    if not with_references:
         raise InputError("no cluster of the train split has a reference. To do without, set keeper's `learn: false`.")
-    order, size = np.random.default_rng(0).permutation(len(clusters)), sum(sum(map(len, c.documents)) for c in clusters)
-    places = np.array_split(order, min(math.ceil(size / CHARACTERS_AT_ONCE), len(clusters)))
-    parts = [[clusters[place] for place in part] for part in places]
-    priors = _count(parts)
-    parts *= max(PASSES, math.ceil(LEAST_PARTS / len(parts)))
-    del parts[MOST_PARTS:]
-    network, learned = MLPClassifier(HIDDEN, learning_rate_init=RATE, random_state=0), None
-    for number, part in enumerate(track(parts, len(parts), "parts learned")):
-        values, uses = map(np.concatenate, zip(*(_example(cluster, priors) for cluster in part), strict=True))
-        if learned is None:
-            learned = Learned(
-                priors, np.array([values.mean(0), values.std(0) + 1e-3, values.min(0), values.max(0)]), []
-            )
-        else:  # scikit-learn has no public way to lower Adam's rate
-            network._optimizer.learning_rate_init = RATE * (1 - number / len(parts))
-        learned.scale[2:] = np.minimum(learned.scale[2], values.min(0)), np.maximum(learned.scale[3], values.max(0))
-        network.batch_size = min(BATCH, len(values))
-        network.partial_fit(learned.scaled(values), uses[:, None] > np.arange(USES), classes=np.arange(USES))
-    assert learned
-    learned.layers.extend(map(np.vstack, zip(network.coefs_, network.intercepts_, strict=True)))
-    return learned
+    parts = _random_parts(with_references)
+    priors = Priors.count(parts)
+
+    passes = max(PASSES, math.ceil(FEWEST_PARTS_LEARNED / len(parts)))
+    schedule = (parts * passes)[:MOST_PARTS_LEARNED]
+    for number, part in enumerate(track(schedule, len(schedule), "parts learned")):
+        values, labels = _examples(part, priors)
+        generator = np.random.RandomState(SEED)  # NumPy promises never to change this generator's numbers.
+        if number == 0:
+            scale = Scale.of(values)
+            feature_count = values.shape[1]
+            optimiser = Adam(random_layers([feature_count, *HIDDEN_UNITS, USES], generator))
+        scale = scale.widened(values)
+        learning_rate = FIRST_LEARNING_RATE * (1 - number / len(schedule))
+        optimiser.train(scale.standardised(values), labels, learning_rate, generator)
+    return Learned(priors, scale, optimiser.layers)
 
 
-def _own_record(cluster: Cluster) -> tuple[Reading, Floats]:
-    reading = Reading(cluster.documents)
-    uses = reading.counts_in(cluster.references[:1])
-    return reading, np.column_stack([np.ones(len(uses)), uses > 0, reading.counts, uses]).astype(np.float32)
+def _random_parts(clusters: Sequence[Cluster]) -> list[Part]:
+    characters = sum(sum(map(len, cluster.documents)) for cluster in clusters)
+    part_count = min(math.ceil(characters / CHARACTERS_IN_A_PART), len(clusters))
+    order = np.random.default_rng(SEED).permutation(len(clusters))
+    parts = []
+    for numbers in np.array_split(order, part_count):
+        parts.append([clusters[number] for number in numbers])
+    return parts
 
 
-def _example(cluster: Cluster, priors: Priors) -> tuple[Floats, NDArray[np.float32]]:
-    """A cluster's priors come from the other clusters alone, as a test cluster's do."""
-    reading, own = _own_record(cluster)
-    others = priors.of(reading.keys) - own
-    return features(reading, np.where(others[:, :1] >= FEWEST_CLUSTERS, others, 0)), own[:, 3]
-
-
-def _count(parts: Sequence[Sequence[Cluster]]) -> Priors:
-    keys: list[Keys] = [np.zeros(1, np.int64)]  # no gram has this key; it keeps the table from being empty
-    rows = [np.full((1, 4), FEWEST_CLUSTERS, np.float32)]
-    for part in track(parts, len(parts), "parts counted"):
-        for reading, own in map(_own_record, part):
-            keys.append(reading.keys)
-            rows.append(own)
-        if part is parts[-1] or sum(map(len, keys[1:])) > max(len(keys[0]) / 2, 10**6):
-            distinct, which = np.unique(np.concatenate(keys), return_inverse=True)
-            sums = [np.bincount(which, column).astype(np.float32) for column in np.concatenate(rows).T]
-            keys, rows = [distinct], [np.column_stack(sums)]
-    common = rows[0][:, 0] >= FEWEST_CLUSTERS
-    return Priors(keys[0][common], rows[0][common])
+def _examples(part: Part, priors: Priors) -> tuple[Floats, Mask]:
+    """Each gram of each cluster is an example, with its features and whether the reference has it over n times."""
+    values = []
+    reference_uses = []
+    for cluster in part:
+        reading = Reading(cluster.documents)
+        cluster_tally = tally(reading, cluster.references)
+        # A cluster's priors come from the other clusters alone, as a test cluster's do.
+        values.append(features(reading, priors.leaving_out(reading.keys, cluster_tally)))
+        reference_uses.append(cluster_tally[:, REFERENCE_USES])
+    labels = np.concatenate(reference_uses)[:, None] > np.arange(USES)  # (examples, USES)
+    return np.concatenate(values), labels

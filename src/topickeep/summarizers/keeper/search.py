@@ -9,81 +9,134 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from topickeep.summarizers.keeper.features import Floats
-from topickeep.summarizers.keeper.grams import Numbers
-from topickeep.summarizers.keeper.passages import Flow
+from topickeep.summarizers.keeper.flow import Flow
+from topickeep.summarizers.keeper.grams import Floats, Numbers
 
 MODELS = 16
 TOPICS = 8  # of each model: the cluster's seven largest, and all the others as one
 PRIOR_WORDS = 2  # about K x alpha
-HEAT = 0.02
-OPENING, OPENING_SHARE = 0.4, 0.75  # this much of the budget has this much of the topic term, so a summary can be cut
-STEPS_FOR_OPENING, STEPS_FOR_WHOLE = 4, 2
-HOPE = 0.7  # one move seldom takes a divergence below this share of itself, which saves working most of them out
+
+# The first OPENING of the budget carries OPENING_SHARE of the topic term, so that a summary can be cut there.
+OPENING = 0.4
+OPENING_SHARE = 0.75
+STEPS_FOR_OPENING = 4  # of inference, in `divergence`
+STEPS_FOR_SUMMARY = 2
+
+FIRST_TEMPERATURE = 0.02
+HOPE = 0.7  # One move seldom takes a divergence below this share of itself, which saves working most of them out.
+LEAST_OVERLAP = 1e-9  # keeps its log finite
+WORST_SCORE = -1e9
+
+# A number from 0 to 1 is drawn for each move, and decides its kind.
+DROP_BELOW = 0.3  # The drawn passage is dropped, if the summary has it.
+SHUFFLE_ABOVE = 0.7  # The drawn passage goes to a random place, and then two passages are swapped.
+NO_PLACE = -1
 
 
 class Choices(NamedTuple):
-    first: Numbers  # for each passage
-    last: Numbers
-    words: Numbers
-    starts: Numbers  # where it starts in `grams`
-    grams: Numbers  # rows of `gains`
-    gains: Floats  # what a gram's first use is worth, its second, and so on
+    first: Numbers  # (passages,): the number of its first sentence
+    last: Numbers  # (passages,): the number of its last sentence
+    words: Numbers  # (passages,)
+    starts: Numbers  # (passages + 1,): where each passage starts in `grams`
+    grams: Numbers  # (occurrences,): rows of `gains`
+    gains: Floats  # (grams, uses): what a gram's first use is worth, its second, and so on
 
 
 class Mixture(NamedTuple):
     """Topics come as TOPICS x MODELS in one row, so that the processor works on all the models together."""
 
-    starts: Numbers  # where each passage starts in `tokens`
-    tokens: NDArray[np.uint32]  # rows of `phi`
-    places: Numbers  # how many words of its passage come before each token
-    phi: Floats
-    target: Floats
-    alphas: Floats
+    starts: Numbers  # (passages + 1,): where each passage starts in `tokens`
+    tokens: NDArray[np.uint32]  # (tokens,): rows of `phi`, for the words that the models know
+    places: Numbers  # (tokens,): how many words of its passage come before the token
+    phi: Floats  # (words, TOPICS x MODELS)
+    target: Floats  # (TOPICS x MODELS,): the sources' topic vectors
+    alphas: Floats  # (TOPICS x MODELS,)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def anneal(
-    choices: Choices, flow: Flow, mixture: Mixture, budget: int, reference: float, weight: float, moves: int
+    choices: Choices,
+    flow: Flow,
+    mixture: Mixture,
+    budget: int,
+    reference_length: float,
+    topic_weight: float,
+    moves: int,
 ) -> Numbers:
-    """The passages that maximise (1 - weight) x log expected F - weight x divergence - the breaks in the prose."""
+    """The numbers of the passages, in order, that maximise this score:
+
+    (1 - topic_weight) x log expected F - the breaks in the prose - topic_weight x divergence
+
+    The last term is the sum of two costs, one for the summary's opening and one for all of it.
+    """
     np.random.seed(0)  # noqa: NPY002  (numba's own generator)
-    size, cut = len(choices.words), round(OPENING * budget)
-    now, trial, uses = np.empty(size + 1, np.intp), np.empty(size + 1, np.intp), np.zeros(len(choices.gains), np.intp)
-    theta, sums, tokens = np.empty_like(mixture.target), np.empty_like(mixture.target), np.empty_like(mixture.tokens)
-    changes, best, held, reach = np.zeros(size, np.intp), now[:0].copy(), 0, size + 1
-    overlap, opening, whole, value, top = 0.0, 0.0, 0.0, -1e9, -1e9
+    passage_count = len(choices.words)
+    opening_words = round(OPENING * budget)
+
+    # These arrays are working space, so that a move allocates nothing.
+    trial = np.empty(passage_count + 1, np.intp)
+    changes = np.zeros(passage_count, np.intp)
+    tokens = np.empty_like(mixture.tokens)
+    theta = np.empty_like(mixture.target)
+    sums = np.empty_like(mixture.target)
+
+    # The current summary is the first `current_count` passages of `current`.
+    current = np.empty(passage_count + 1, np.intp)
+    current_count = 0
+    gram_uses = np.zeros(len(choices.gains), np.intp)
+    overlap = 0.0
+    opening_cost = 0.0
+    summary_cost = 0.0
+    opening_count = passage_count + 1  # So many passages decide the opening.
+    score = WORST_SCORE
+
+    best = current[:0].copy()
+    best_score = WORST_SCORE
     for move in range(moves):
-        count, length = _propose(choices, now[:held], trial, budget)
-        if not count:
+        trial_count, trial_words = _propose(choices, current[:current_count], trial, budget)
+        if trial_count == 0:
             continue
-        changes[:] = 0
-        for place in range(held):
-            changes[now[place]] -= 1
-        for place in range(count):
-            changes[trial[place]] += 1
-        gain = _recount(choices, changes, 1, uses)
-        needed = value + HEAT * (1 - move / moves) ** 2 * np.log(_random())
-        found = (1 - weight) * np.log(max(overlap + gain, 1e-9) / (length + reference)) - _breaks(flow, trial[:count])
-        new_opening, new_whole, new_reach = opening, whole, reach
-        if weight and found - HOPE * (opening + whole) > needed:
-            if not _same_start(now[:held], trial[:count], reach):
-                known, new_reach = _gather(choices, mixture, trial[:count], cut, tokens)
-                new_opening = (
-                    weight * OPENING_SHARE * divergence(mixture, tokens[:known], STEPS_FOR_OPENING, theta, sums)
-                )
-            if changes.any() and found - new_opening - HOPE * whole > needed:
-                known, _ = _gather(choices, mixture, trial[:count], budget, tokens)
-                new_whole = (
-                    weight * (1 - OPENING_SHARE) * divergence(mixture, tokens[:known], STEPS_FOR_WHOLE, theta, sums)
-                )
-        if found - new_opening - new_whole > needed:
-            overlap, opening, whole, reach, held = overlap + gain, new_opening, new_whole, new_reach, count
-            now, trial, value = trial, now, found - opening - whole
-            if value > top:
-                best, top = now[:held].copy(), value
+        _find_changes(current[:current_count], trial[:trial_count], changes)
+        overlap_change = _recount(choices, changes, 1, gram_uses)
+
+        # Metropolis's rule: a trial may be worse than the current summary by a random margin, which shrinks to zero.
+        temperature = FIRST_TEMPERATURE * (1 - move / moves) ** 2
+        score_to_beat = score + temperature * np.log(_random())
+
+        # F is twice this ratio, and a constant factor does not change which summary is best.
+        half_f = max(overlap + overlap_change, LEAST_OVERLAP) / (trial_words + reference_length)
+        score_before_topics = (1 - topic_weight) * np.log(half_f) - _breaks(flow, trial[:trial_count])
+
+        # A divergence is slow, so it is worked out only if it can have changed and the trial still has hope.
+        trial_opening_cost = opening_cost
+        trial_summary_cost = summary_cost
+        trial_opening_count = opening_count
+        hoped_score = score_before_topics - HOPE * (opening_cost + summary_cost)
+        if topic_weight != 0 and hoped_score > score_to_beat:
+            if not _same_start(current[:current_count], trial[:trial_count], opening_count):
+                token_count, trial_opening_count = _gather(choices, mixture, trial[:trial_count], opening_words, tokens)
+                opening_divergence = divergence(mixture, tokens[:token_count], STEPS_FOR_OPENING, theta, sums)
+                trial_opening_cost = topic_weight * OPENING_SHARE * opening_divergence
+            hoped_score = score_before_topics - trial_opening_cost - HOPE * summary_cost
+            if changes.any() and hoped_score > score_to_beat:
+                token_count, _ = _gather(choices, mixture, trial[:trial_count], budget, tokens)
+                summary_divergence = divergence(mixture, tokens[:token_count], STEPS_FOR_SUMMARY, theta, sums)
+                trial_summary_cost = topic_weight * (1 - OPENING_SHARE) * summary_divergence
+
+        trial_score = score_before_topics - trial_opening_cost - trial_summary_cost
+        if trial_score > score_to_beat:
+            current, trial = trial, current
+            current_count = trial_count
+            overlap += overlap_change
+            opening_cost = trial_opening_cost
+            summary_cost = trial_summary_cost
+            opening_count = trial_opening_count
+            score = trial_score
+            if score > best_score:
+                best = current[:current_count].copy()
+                best_score = score
         else:
-            _recount(choices, changes, -1, uses)
+            _recount(choices, changes, -1, gram_uses)
     return best
 
 
@@ -93,54 +146,92 @@ def _random() -> float:
 
 
 @njit(cache=True, inline="always")
-def _propose(choices: Choices, now: Numbers, trial: Numbers, budget: int) -> tuple[int, int]:
-    """Drop a passage, or put one in and drop others until it fits. Returns how many `trial` holds, and their words."""
-    new, kind, count, length, place, held = int(_random() * len(choices.words)), _random(), 0, 0, -1, False
-    for old in now:
-        if choices.first[old] > choices.last[new] or choices.first[new] > choices.last[old]:
-            trial[count] = old
-            count, length = count + 1, length + choices.words[old]
-        elif old == new:
-            held = True
+def _random_below(limit: int) -> int:
+    return int(_random() * limit)
+
+
+@njit(cache=True, inline="always")
+def _propose(choices: Choices, current: Numbers, trial: Numbers, budget: int) -> tuple[int, int]:
+    """Draw a passage, and either drop it, or put it in and drop others until it fits.
+
+    The result is written to `trial`. Returns how many passages that holds, and how many words.
+    """
+    drawn = _random_below(len(choices.words))
+    kind = _random()
+
+    # Keep the passages that share no sentence with the drawn one.
+    count = 0
+    words = 0
+    place = NO_PLACE
+    already_in = False
+    for passage in current:
+        if choices.first[passage] > choices.last[drawn] or choices.first[drawn] > choices.last[passage]:
+            trial[count] = passage
+            count += 1
+            words += choices.words[passage]
+        elif passage == drawn:
+            already_in = True
         else:
-            place = count  # another wording of the same sentence stood here
-    if held and kind < 0.3:
-        return count, length
-    if place < 0 or kind > 0.7:
-        place = int(_random() * (count + 1))
+            place = count  # Another wording of the same sentence stood here.
+    if already_in and kind < DROP_BELOW:
+        return count, words
+
+    # Put the drawn passage in.
+    shuffle = kind > SHUFFLE_ABOVE
+    if place == NO_PLACE or shuffle:
+        place = _random_below(count + 1)
     for later in range(count, place, -1):
         trial[later] = trial[later - 1]
-    trial[place] = new
-    count, length = count + 1, length + choices.words[new]
-    if kind > 0.7:
-        one, other = int(_random() * count), int(_random() * count)
+    trial[place] = drawn
+    count += 1
+    words += choices.words[drawn]
+    if shuffle:
+        one = _random_below(count)
+        other = _random_below(count)
         trial[one], trial[other] = trial[other], trial[one]
-    while length > budget:
-        place = int(_random() * count)
-        if trial[place] != new:
-            count, length = count - 1, length - choices.words[trial[place]]
+
+    # Drop others at random until the summary fits.
+    while words > budget:
+        place = _random_below(count)
+        if trial[place] != drawn:
+            count -= 1
+            words -= choices.words[trial[place]]
             for later in range(place, count):
                 trial[later] = trial[later + 1]
-    return count, length
+    return count, words
+
+
+@njit(cache=True, inline="always")
+def _find_changes(current: Numbers, trial: Numbers, changes: Numbers) -> None:
+    """Set each passage's item of `changes` to 1 if the trial adds it, -1 if the trial drops it, and otherwise 0."""
+    changes[:] = 0
+    for place in range(len(current)):
+        changes[current[place]] -= 1
+    for place in range(len(trial)):
+        changes[trial[place]] += 1
 
 
 @njit(cache=True, fastmath=True, inline="always")
-def _recount(choices: Choices, changes: Numbers, way: int, uses: Numbers) -> float:
-    """Add and remove passages' grams, and return the change in the expected overlap."""
-    gain = 0.0
+def _recount(choices: Choices, changes: Numbers, direction: int, gram_uses: Numbers) -> float:
+    """Apply the changes to `gram_uses`, or undo them if `direction` is -1. Returns the change in expected overlap."""
+    overlap_change = 0.0
     for passage in range(len(changes)):
-        sign = way * changes[passage]
-        for at in range(choices.starts[passage], choices.starts[passage + 1] if sign else 0):
-            gram = choices.grams[at]
-            use = uses[gram] - (sign < 0)
-            uses[gram] += sign
+        sign = direction * changes[passage]
+        if sign == 0:
+            continue
+        for occurrence in range(choices.starts[passage], choices.starts[passage + 1]):
+            gram = choices.grams[occurrence]
+            # Uses are numbered from 0. Dropping takes away the last one, and adding makes the next.
+            use = gram_uses[gram] - 1 if sign < 0 else gram_uses[gram]
+            gram_uses[gram] += sign
             if use < choices.gains.shape[1]:
-                gain += sign * choices.gains[gram, use]
-    return gain
+                overlap_change += sign * choices.gains[gram, use]
+    return overlap_change
 
 
 @njit(cache=True, fastmath=True, inline="always")
 def _breaks(flow: Flow, order: Numbers) -> float:
+    """The cost of the breaks in the prose, if the passages come in that order."""
     cost: float = flow.start[order[0]]
     for place in range(1, len(order)):
         cost += flow.next[order[place - 1], order[place]]
@@ -150,57 +241,76 @@ def _breaks(flow: Flow, order: Numbers) -> float:
 
 
 @njit(cache=True, inline="always")
-def _same_start(now: Numbers, trial: Numbers, reach: int) -> bool:
+def _same_start(current: Numbers, trial: Numbers, count: int) -> bool:
+    """Whether both summaries have at least `count` passages, and the first so many are the same."""
+    comparable = min(len(current), len(trial), count)
     same = 0
-    while same < min(len(now), len(trial), reach) and now[same] == trial[same]:
+    while same < comparable and current[same] == trial[same]:
         same += 1
-    return same == reach
+    return same == count
 
 
 @njit(cache=True, inline="always")
 def _gather(
     choices: Choices, mixture: Mixture, order: Numbers, words: int, tokens: NDArray[np.uint32]
 ) -> tuple[int, int]:
-    """Copy the known tokens of the first so many words. Returns their number, and how many passages decide them."""
-    known = 0
+    """Copy the known tokens of a summary's first so many words to `tokens`.
+
+    Returns their number, and how many passages decide them. For a summary with fewer words, that is one more
+    passage than it has, since any that is added at its end would count.
+    """
+    token_count = 0
+    words_left = words
     for place, passage in enumerate(order):
-        for at in range(mixture.starts[passage], mixture.starts[passage + 1]):
-            tokens[known] = mixture.tokens[at]
-            known += mixture.places[at] < words
-        words -= choices.words[passage]
-        if words <= 0:
-            return known, place + 1
-    return known, len(order) + 1
+        for token in range(mixture.starts[passage], mixture.starts[passage + 1]):
+            tokens[token_count] = mixture.tokens[token]
+            if mixture.places[token] < words_left:
+                token_count += 1
+        words_left -= choices.words[passage]
+        if words_left <= 0:
+            return token_count, place + 1
+    return token_count, len(order) + 1
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def divergence(mixture: Mixture, tokens: NDArray[np.uint32], steps: int, theta: Floats, sums: Floats) -> float:
     """About KL(sources || those tokens), averaged over the models. The last two arguments are working space.
 
-    The search calls this thousands of times a cluster, which the real inference is far too slow for. So it
-    takes a few overshooting steps from the sources' own vector, and has 2 (x^1/4 - x^-1/4) for log x.
+    The search calls this thousands of times a cluster, which the real inference is far too slow for. So it takes a
+    few overshooting steps of expectation-maximisation from the sources' own vector, and approximates the log.
     """
-    phi, target, alphas, one = mixture.phi, mixture.target, mixture.alphas, np.float32(1)
-    width, size = len(target), np.float32(len(tokens) + PRIOR_WORDS)
+    phi = mixture.phi
+    target = mixture.target
+    alphas = mixture.alphas
+    width = len(target)
+    one = np.float32(1)
+    total_count = np.float32(len(tokens) + PRIOR_WORDS)
+
     for i in range(width):
         theta[i] = target[i]
     for step in range(steps):
+        # Expectation: afterwards, theta x sums is each topic's expected number of tokens.
         for i in range(width):
             sums[i] = 0
         for token in tokens:
-            row = phi[token]
-            for m in range(MODELS):
+            token_phi = phi[token]
+            for model in range(MODELS):
                 chance = np.float32(0)
-                for k in range(TOPICS):
-                    chance += row[k * MODELS + m] * theta[k * MODELS + m]
-                chance = one / chance
-                for k in range(TOPICS):
-                    sums[k * MODELS + m] += row[k * MODELS + m] * chance
+                for topic in range(TOPICS):
+                    chance += token_phi[topic * MODELS + model] * theta[topic * MODELS + model]
+                inverse_chance = one / chance
+                for topic in range(TOPICS):
+                    sums[topic * MODELS + model] += token_phi[topic * MODELS + model] * inverse_chance
+
+        # Maximisation: every step but the last goes half as far again, on a log scale.
         for i in range(width):
-            new = (theta[i] * sums[i] + alphas[i]) / size
-            theta[i] = new * np.sqrt(new / theta[i]) if step < steps - 1 else new
+            estimate = (theta[i] * sums[i] + alphas[i]) / total_count
+            theta[i] = estimate * np.sqrt(estimate / theta[i]) if step < steps - 1 else estimate
+
+    # Theta adds up only to about 1, so this is KL's general form: the sum of p (log(p / q) - 1) + q.
     total = np.float32(0)
     for i in range(width):
-        root = np.sqrt(np.sqrt(target[i] / theta[i]))
-        total += target[i] * (np.float32(2) * (root - one / root) - one) + theta[i]
+        fourth_root = np.sqrt(np.sqrt(target[i] / theta[i]))
+        log_ratio = np.float32(2) * (fourth_root - one / fourth_root)  # log x is about 2 (x^1/4 - x^-1/4).
+        total += target[i] * (log_ratio - one) + theta[i]
     return float(total) / MODELS

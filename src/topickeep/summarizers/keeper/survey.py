@@ -1,55 +1,71 @@
 """What keeper learns from the sources themselves: its own topic models, and which documents are boilerplate."""
 
-import contextlib
 import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from topickeep.core.errors import InputError
 from topickeep.core.progress import track
 from topickeep.core.records import Cluster
-from topickeep.summarizers.keeper.features import Floats
+from topickeep.summarizers.keeper.grams import Floats
 from topickeep.text.screening import boilerplate
 from topickeep.topics.engines import cvb0
 from topickeep.topics.vocabulary import learn
 
-FIRST_SEED = 2**32  # a study's seeds must be lower, so no study can grade keeper with a model of keeper's
-ALPHA = 0.1
-# K, eta and sweeps. The mixture is meant to hold under any topic model, so these differ as widely as users' do.
-SETTINGS = [(k, 0.1, 20) for k in (9, 12, 13, 16, 19, 23, 27, 32)] + [
-    (k, 0.01, 10) for k in (11, 14, 16, 16, 21, 26, 31, 32)
+
+class Setting(NamedTuple):
+    """How one of the topic models is fitted."""
+
+    topics: int
+    eta: float
+    sweeps: int
+
+
+# The mixture is meant to hold under any topic model, so these settings differ as widely as users' do.
+SETTINGS = [
+    *(Setting(topics, eta=0.1, sweeps=20) for topics in (9, 12, 13, 16, 19, 23, 27, 32)),
+    *(Setting(topics, eta=0.01, sweeps=10) for topics in (11, 14, 16, 16, 21, 26, 31, 32)),
 ]
-MOST_CHARACTERS = 20_000_000  # fitted on; more would change the topics little
+ALPHA = 0.1
+FIRST_SEED = 2**32  # A study's seeds must be lower, so no study can grade keeper with one of keeper's own models.
+MOST_CHARACTERS = 20_000_000  # The models are fitted on about so many at most. More would change the topics little.
 
 
 @dataclass(frozen=True)
 class Survey:
-    junk: dict[str, list[int]]  # the places of boilerplate documents, by cluster
+    junk: dict[str, list[int]]  # the places of the boilerplate documents, by the id of their cluster
     vocabulary: list[str]
-    models: list[Floats]  # P(word | topic)
+    models: list[Floats]  # P(word | topic) as (words, topics), for each of SETTINGS; none if there are too few words
 
     @classmethod
     def of(cls, clusters: Sequence[Cluster]) -> Self:
-        places = [(cluster.id, place) for cluster in clusters for place in range(len(cluster.documents))]
-        texts, junk = [text for cluster in clusters for text in cluster.documents], dict[str, list[int]]()
-        for number in np.flatnonzero(boilerplate([cluster.documents for cluster in clusters])) if texts else []:
-            junk.setdefault(places[number][0], []).append(places[number][1])
-        with contextlib.suppress(InputError):  # too few words for any topic
-            corpus = learn(texts[:: math.ceil(sum(map(len, texts)) / MOST_CHARACTERS) or 1]) if texts else None
-            if corpus:
-                counts, numbered = corpus.counts(), track(enumerate(SETTINGS, FIRST_SEED), len(SETTINGS), "models")
-                models = [cvb0.fit(counts, k, ALPHA, eta, seed, sweeps) for seed, (k, eta, sweeps) in numbered]
-                return cls(junk, corpus.vocabulary, models)
-        return cls(junk, [], [])
+        texts = [text for cluster in clusters for text in cluster.documents]
+        if not texts:
+            return cls(junk={}, vocabulary=[], models=[])
+        junk = _find_junk(clusters)
+
+        stride = max(math.ceil(sum(map(len, texts)) / MOST_CHARACTERS), 1)
+        try:
+            corpus = learn(texts[::stride])
+        except InputError:  # There are too few words for any topic.
+            return cls(junk, vocabulary=[], models=[])
+
+        counts = corpus.counts()  # (texts, words)
+        models = []
+        for seed, setting in track(enumerate(SETTINGS, FIRST_SEED), len(SETTINGS), "models"):
+            models.append(cvb0.fit(counts, setting.topics, ALPHA, setting.eta, seed, setting.sweeps))
+        return cls(junk, corpus.vocabulary, models)
 
     def documents(self, cluster: Cluster) -> list[str]:
-        junk = self.junk.get(cluster.id, [])
-        return [text for place, text in enumerate(cluster.documents) if place not in junk] or cluster.documents
+        """The cluster's documents without the boilerplate, or all of them if nothing else would be left."""
+        junk_places = self.junk.get(cluster.id, [])
+        kept = [text for place, text in enumerate(cluster.documents) if place not in junk_places]
+        return kept or cluster.documents
 
     def save(self, folder: Path) -> None:
         (folder / "survey.json").write_text(json.dumps([self.junk, self.vocabulary]))
@@ -60,3 +76,15 @@ class Survey:
         junk, vocabulary = json.loads((folder / "survey.json").read_text())
         with np.load(folder / "models.npz") as arrays:
             return cls(junk, vocabulary, list(arrays.values()))
+
+
+def _find_junk(clusters: Sequence[Cluster]) -> dict[str, list[int]]:
+    is_boilerplate = boilerplate([cluster.documents for cluster in clusters])  # (the documents of all clusters,)
+    junk: dict[str, list[int]] = {}
+    start = 0
+    for cluster in clusters:
+        end = start + len(cluster.documents)
+        for place in np.flatnonzero(is_boilerplate[start:end]).tolist():
+            junk.setdefault(cluster.id, []).append(place)
+        start = end
+    return junk

@@ -3,119 +3,173 @@
 import re
 from collections.abc import Iterator
 
+from topickeep.summarizers.keeper.quotations import in_quotation, outside_quotations, with_quotation_closed
 from topickeep.text.budget import count_words
 from topickeep.text.language import ENGLISH, language
 
-QUOTATION_MARK = re.compile('["“”]')
-FINISHED = re.compile(r"""(?:(?<!\.)(?<!\bu\.s)\.|[。।]) ?['’)]* ?["”“»]?$|[!?] ?["”]$""")
-JUNK = re.compile(
-    r"photo(?: by| ?[:/])|\b(?:ap|file) photo|getty ?images|https?:|(?:hide|toggle|image) caption|click here"
-    r"|story (?:highlights|continue)|may not be published|all rights reserved|this copy is for|^advertisement|^image:|"
-    r" \| |\( ?@",
-    re.IGNORECASE,
-)
+LONGEST_SENTENCE = 1200  # characters
+SHORTEST_CUT = 9  # A cut must leave so many words.
+
+# Verbs. These few are enough to tell a clause from a long subject.
 AUXILIARIES = "is|are|was|were|has|have|had|will|would|can|could|may"
 PAST = r"said|says|told|took|made|went|came|began|found|got|gave|won|left|wrote|[a-z]{3,}(?<!e)ed"
-VERB = re.compile(rf"\b(?:{AUXILIARIES}|{PAST})\b")  # enough to tell a clause from a long subject
-LONE_DASH = r"(?: ?[—–] ?| --? )(?!.*(?:[—–]|--))"
-SPACED = r"\( [^()]{1,60} \) "  # as tokenized text has it, where no capital shows that a sentence starts
-DATELINE = (  # such as "LIMA (AP) —", "Lima, Peru —" and a photo's credit
-    rf"""(?:(?!{VERB.pattern}|[Ww]e )(?:[^"“”.!?]|\.(?! [^(]))){{0,100}}?\( ?[\w. ]{{2,20}}\){LONE_DASH}"""
-    r"|(?:[A-Z][\w.]*,? ){0,3}\( ?(?i:ap|cnn|reuters|afp) ?\) ?(?:[—–]|--?) +"
-    rf"|[A-Z][\w.-]*(?: [A-Z][\w.]*)?(?:, [\w.]+)?(?= ){LONE_DASH}"
-    rf"|\([^()]{{1,60}}\) ?(?=[A-Z])|{SPACED}|(?!The )\w+ \( cnn \) "
-    r"|(?i:story highlights .{0,300}\( ?cnn ?\) ?|.{0,200}/ ?getty images ?\)? |story continued below )"
+VERB = re.compile(rf"\b(?:{AUXILIARIES}|{PAST})\b")
+
+# Whether a sentence can be used at all.
+FINISHED = re.compile(
+    r"(?:(?<!\.)(?<!\bu\.s)\.|[。।])"  # a full stop that does not end "..." or "u.s."
+    r""" ?['’)]* ?["”“»]?$"""  # and then only closing marks
+    r"""|[!?] ?["”]$"""  # or a quoted question or exclamation
 )
+JUNK = re.compile(  # captions, credits, notices and links
+    r"photo(?: by| ?[:/])|\b(?:ap|file) photo|getty ?images|https?:|(?:hide|toggle|image) caption|click here"
+    r"|story (?:highlights|continue)|may not be published|all rights reserved|this copy is for|^advertisement|^image:"
+    r"| \| |\( ?@",
+    re.IGNORECASE,
+)
+FIRST_PERSON = re.compile(  # "We" is not here, since that is how an abstract reports.
+    r"\b(?:me|[Mm]y)\b"
+    r"|(?:^|(?:^\w+|\b[a-z]+|,)"  # "I" at the start, or after the first word, a lower-case word or a comma,
+    r"(?<!\bwar)(?<!part)(?<!type)(?<!phase) )"  # but not the numeral of "World War I"
+    r"[Ii](?=['’]| '| [a-z])"
+)
+
+# What is always taken from its start.
+LONE_DASH = r"(?: ?[—–] ?| --? )(?!.*(?:[—–]|--))"  # A pair of dashes would mark an aside.
+TEXT_WITHOUT_A_CLAUSE = rf"""(?:(?!{VERB.pattern}|[Ww]e )(?:[^"“”.!?]|\.(?! [^(]))){{0,100}}?"""
+DATELINES = [
+    # A place and a source before a lone dash: "LIMA (AP) —".
+    rf"{TEXT_WITHOUT_A_CLAUSE}\( ?[\w. ]{{2,20}}\){LONE_DASH}",
+    # A well-known agency before any dash.
+    r"(?:[A-Z][\w.]*,? ){0,3}\( ?(?i:ap|cnn|reuters|afp) ?\) ?(?:[—–]|--?) +",
+    # A place alone: "Lima, Peru —".
+    rf"[A-Z][\w.-]*(?: [A-Z][\w.]*)?(?:, [\w.]+)?(?= ){LONE_DASH}",
+    # Brackets before the capital that starts the sentence.
+    r"\([^()]{1,60}\) ?(?=[A-Z])",
+    # Brackets as tokenized text has them, where no capital shows that a sentence starts.
+    r"\( [^()]{1,60} \) ",
+    r"(?!The )\w+ \( cnn \) ",
+    # A page's furniture, or a photo's credit.
+    r"(?i:story highlights .{0,300}\( ?cnn ?\) ?|.{0,200}/ ?getty images ?\)? |story continued below )",
+]
+DATELINE = "|".join(DATELINES)
 CONNECTIVE = r"(?i:(?:but|and|yet),? |(?:however|meanwhile|still|also|instead|in addition|indeed|moreover), )"
 OPENER = re.compile(f"(?:{DATELINE}|{CONNECTIVE})+")
+
+# What may be taken from its start, its middle and its end.
+INTRODUCTION = re.compile(
+    r"""(?:After|Although|Despite|During|Following|Though|While|In an?|At an?|On \w+day) [^,"“”()]+, """
+    r"(?=(?:the|an?) [^,]+$|[^,]{40,}$)"  # The rest has no comma, and starts with an article or is long.
+    r"(?!(?:and|but|or|who|which|with|\w+ing) )"  # The rest does not carry on the introduction.
+)
 ASIDE = re.compile(
-    r""" \([^()"“”]*\)(?=[ ,.])| (—|–|--) [^—–"“”]{3,120}? \1(?= )"""
-    rf"""|(?<![\d,]), (?:\d\d|(?:\d\d, )?(?:which|who) [^,"“”]+(?=,[^,]*$)),(?= {VERB.pattern})"""  # an age, a clause
+    r""" \([^()"“”]*\)(?=[ ,.])"""  # in brackets
+    r"""| (—|–|--) [^—–"“”]{3,120}? \1(?= )"""  # between dashes
+    r"""|(?<![\d,]), (?:\d\d|(?:\d\d, )?(?:which|who) [^,"“”]+(?=,[^,]*$)),"""  # an age or a clause between commas,
+    rf"(?= {VERB.pattern})"  # if the verb comes next
 )
 LATER_CLAUSE = re.compile(
     r"(?:, (?:which|who|whose|where|with|and (?:he|she|they|it|the)|including|adding|saying|noting|citing|leaving"
-    r"|making|prompting|calling)|,? (?:while|after|during|because|following|amid|despite|in order to|in an effort"
-    r" to)|;) "
+    r"|making|prompting|calling)"
+    r"|,? (?:while|after|during|because|following|amid|despite|in order to|in an effort to)"
+    r"|;) "
 )
-LATER_CLAUSE_OR_COMMA = re.compile(
-    rf"{LATER_CLAUSE.pattern}|,(?= |$)"
-)  # saves something of a sentence that was cut off
-REPORTING = re.compile(r"\b(?:said|says?|told|believes?|thinks?|claim(?:ed|s)|shows?)\b(?! in an? | to | at )")
-INTRODUCTION = re.compile(
-    r"""(?:After|Although|Despite|During|Following|Though|While|In an?|At an?|On \w+day) [^,"“”()]+, """
-    r"(?=(?:the|an?) [^,]+$|[^,]{40,}$)(?!(?:and|but|or|who|which|with|\w+ing) )"
-)
-# Not "we", which is how an abstract reports, nor the numeral of "World War I".
-FIRST_PERSON = re.compile(
-    r"\b(?:me|[Mm]y)\b|(?:^|(?:^\w+|\b[a-z]+|,)(?<!\bwar)(?<!part)(?<!type)(?<!phase) )[Ii](?=['’]| '| [a-z])"
-)
+LATER_CLAUSE_OR_COMMA = re.compile(rf"{LATER_CLAUSE.pattern}|,(?= |$)")
+
+# Whether what is left can stand alone.
 SUBORDINATOR = re.compile(
     r"\b(?:that|who|whose|which|what|when|where|how|if|while|although|though|after|before|as|since|because|between)\b",
     re.IGNORECASE,
 )
-RELATIVE = re.compile(r"[^,] (?:who|whose|which) [^,]*$")  # its noun may be a subject whose verb is still to come
-DANGLING = re.compile(
+REPORTING = re.compile(r"\b(?:said|says?|told|believes?|thinks?|claim(?:ed|s)|shows?)\b(?! in an? | to | at )")
+RELATIVE = re.compile(r"[^,] (?:who|whose|which) [^,]*$")  # Its noun may be a subject whose verb is still to come.
+DANGLING = re.compile(  # a last word that needs more after it, or punctuation
     rf"(?:\b(?:\w+ly|and|or|but|that|the|a|to|of|{AUXILIARIES}|be|been|comes?|came|just|even|soon|long|not|said|says"
     r"|(?:second|minute|hour|day|week|month|year|decade|moment)s?)|\W)$",
     re.IGNORECASE,
 )
 NEGATION = re.compile(r"\b(?:not|no|never|only)\b|n['’]t\b", re.IGNORECASE)
-SHORTEST_CUT, LONGEST = 9, 1200  # words, characters
 
 
 def wordings(sentence: str) -> Iterator[str]:
-    """The sentence less its dateline or connective, its asides, and its introduction; and each cut before a clause.
+    """The ways to word the sentence, the fullest first.
 
-    A quotation is never changed. A caption, a credit, a fragment or an unattributed "I" has no wording.
+    It always loses its dateline or connective. It may also lose its asides, and then its introduction, and each of
+    those three forms may be cut before a later clause. A quotation is never changed.
+    A caption, a credit, a fragment or an unattributed "I" has no wording.
     """
-    if len(sentence) > LONGEST:
+    if len(sentence) > LONGEST_SENTENCE:
         return
     if language() != ENGLISH:
-        yield from filter(FINISHED.search, [sentence])
+        if FINISHED.search(sentence):
+            yield sentence
         return
-    sentence = sentence[opener.end() :] if (opener := OPENER.match(sentence)) else sentence
-    whole = _quotation_closed(_capital(sentence))
-    if JUNK.search(whole) or FIRST_PERSON.search(" ".join(QUOTATION_MARK.split(whole)[::2])):
+
+    full = with_quotation_closed(_capitalised(_without_start(OPENER, sentence)))
+    if JUNK.search(full) or FIRST_PERSON.search(outside_quotations(full)):
         return
-    plain = ASIDE.sub(lambda aside: aside[0] if in_quotation(whole[: aside.start()]) else "", whole)
-    main = plain[introduction.end() :] if (introduction := INTRODUCTION.match(plain)) else plain
-    for text in dict.fromkeys([whole, plain, _capital(main) if VERB.search(SUBORDINATOR.split(main)[0]) else plain]):
-        if (finished := FINISHED.search(text)) and not in_quotation(text):
-            yield text
-        for clause in (LATER_CLAUSE if finished else LATER_CLAUSE_OR_COMMA).finditer(text):
-            if _can_end(head := text[: clause.start()], clause[0]):
-                yield f"{head}."
+    without_asides = _without_asides(full)
+    main_part = _without_introduction(without_asides)
+    distinct_forms = dict.fromkeys([full, without_asides, main_part])
+    for form in distinct_forms:
+        yield from _endings(form)
 
 
-def _capital(text: str) -> str:
+def _without_start(pattern: re.Pattern[str], text: str) -> str:
+    start = pattern.match(text)
+    return text[start.end() :] if start else text
+
+
+def _capitalised(text: str) -> str:
     """A word such as iPhone keeps its spelling."""
-    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+    first_word, _, _ = text.partition(" ")
+    return text[:1].upper() + text[1:] if first_word.islower() else text
 
 
-def in_quotation(opening: str) -> bool:
-    return len(QUOTATION_MARK.findall(opening)) % 2 == 1
+def _without_asides(sentence: str) -> str:
+    def keep_if_quoted(aside: re.Match[str]) -> str:
+        return aside.group() if in_quotation(sentence[: aside.start()]) else ""
+
+    return ASIDE.sub(keep_if_quoted, sentence)
 
 
-def _quotation_closed(sentence: str) -> str:
-    """A lone mark at the end opens the next sentence, and a quotation may run on into it."""
-    if not in_quotation(sentence):
-        return sentence
-    if sentence.endswith(' "'):
-        return sentence[:-2] if '"' in sentence[:-2] else sentence
-    attributed = sentence.endswith(".") and sentence[0].isalnum()
-    return sentence + ("”" if "“" in sentence else '"') if attributed else sentence
+def _without_introduction(sentence: str) -> str:
+    """The introduction stays unless the main clause after it has a verb."""
+    rest = _without_start(INTRODUCTION, sentence)
+    main_clause = SUBORDINATOR.split(rest)[0]
+    return _capitalised(rest) if VERB.search(main_clause) else sentence
+
+
+def _endings(sentence: str) -> Iterator[str]:
+    """The sentence itself if it is finished, and then each start of it that can stand alone."""
+    finished = FINISHED.search(sentence)
+    if finished and not in_quotation(sentence):
+        yield sentence
+    # Cutting at any comma saves something of a sentence that was cut off.
+    links = LATER_CLAUSE if finished else LATER_CLAUSE_OR_COMMA
+    for link in links.finditer(sentence):
+        head = sentence[: link.start()]
+        if _can_end(head, link.group()):
+            yield f"{head}."
 
 
 def _can_end(head: str, link: str) -> bool:
-    """Outside brackets and quotations, with a verb in the main clause and in the last one.
+    """Whether a sentence may stop after `head`, where `link` led on to its next clause."""
+    if count_words(head) < SHORTEST_CUT:
+        return False
 
-    "He was not hurt during the raid" does not say that he was not hurt, so a denial keeps its conditions.
-    """
     clauses = SUBORDINATOR.split(head)
-    return (
-        count_words(head) >= SHORTEST_CUT
-        and all(VERB.search(clause) for clause in (clauses[0], REPORTING.split(clauses[-1])[-1]))
-        and not (in_quotation(head) or head.count("(") > head.count(")") or DANGLING.search(head))
-        and not RELATIVE.search(head)
-        and not (link[0] == " " and NEGATION.search(head))
-    )
+    main_clause = clauses[0]
+    last_clause = REPORTING.split(clauses[-1])[-1]
+    if not VERB.search(main_clause) or not VERB.search(last_clause):
+        return False
+
+    in_brackets = head.count("(") > head.count(")")
+    if in_brackets or in_quotation(head):
+        return False
+    if DANGLING.search(head) or RELATIVE.search(head):
+        return False
+
+    # "He was not hurt during the raid" does not say that he was not hurt, so a denial keeps its conditions.
+    link_is_a_condition = link.startswith(" ")  # No comma or semicolon sets it apart.
+    return not (link_is_a_condition and NEGATION.search(head))
