@@ -15,7 +15,7 @@ from topickeep.neural.hub import Download
 from topickeep.summarizers import Byproducts, Workload, run
 from topickeep.summarizers.pretrained import Pretrained
 from topickeep.summarizers.pretrained.engines import WithTransformers
-from topickeep.summarizers.pretrained.generation import _precision, settle
+from topickeep.summarizers.pretrained.model_settings import _precision, settle
 from topickeep.summarizers.pretrained.prompts import Prompter
 
 CLUSTERS = [Cluster("long", ["river " * 100, "ballot " * 100, "bank loan"]), Cluster("short", ["goal coach league"])]
@@ -115,7 +115,7 @@ def test_a_score_that_is_not_finite_is_an_error(engine, tmp_path):
 
 
 def test_t5_does_not_get_float16_on_a_v100(monkeypatch):
-    monkeypatch.setattr("topickeep.summarizers.pretrained.generation.number_type", lambda *_: torch.float16)
+    monkeypatch.setattr("topickeep.summarizers.pretrained.model_settings.number_type", lambda *_: torch.float16)
     found = [_precision("auto", SimpleNamespace(model_type=family, dtype=None)) for family in ("t5", "bart")]
     assert found == ["float32", "float16"]
 

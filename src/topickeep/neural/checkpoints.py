@@ -1,10 +1,13 @@
-"""Everything that training needs to go on where it was, in one file that is replaced atomically."""
+"""Everything that training needs to go on where it was, in one file that is replaced atomically.
+
+Each tensor in the file is named `group/name`. The groups are `weights`, `best`, and the number of each parameter
+for which the optimizer has a state.
+"""
 
 import json
 import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -15,11 +18,13 @@ from torch import Tensor
 @dataclass
 class Progress:
     step: int = 0
-    curve: list[dict[str, float]] = field(default_factory=list)
-    loss: float = 0  # these three since the last validation
-    tokens: int = 0
+    curve: list[dict[str, float]] = field(default_factory=list)  # one row for each validation
+
+    # The rest are totals since the last validation.
+    loss: float = 0
+    tokens: int = 0  # target tokens
     seconds: float = 0
-    read: int = 0  # source and target tokens since then
+    read: int = 0  # source and target tokens
 
 
 @dataclass
@@ -29,29 +34,39 @@ class Checkpoint:
     optimizer: torch.optim.Optimizer
     scaler: torch.GradScaler
     progress: Progress = field(default_factory=Progress)
-    best: dict[str, Tensor] = field(default_factory=dict)  # the weights with the lowest validation loss
+    best_weights: dict[str, Tensor] = field(default_factory=dict)  # those with the lowest validation loss
 
     def save(self) -> None:
-        groups = {"weights": self.network.state_dict(), "best": self.best, **self.optimizer.state_dict()["state"]}
-        tensors = {f"{group}/{name}": tensor for group, named in groups.items() for name, tensor in named.items()}
-        notes = {"progress": json.dumps(asdict(self.progress)), "scaler": json.dumps(self.scaler.state_dict())}
+        optimizer_state = self.optimizer.state_dict()["state"]
+        groups = {"weights": self.network.state_dict(), "best": self.best_weights, **optimizer_state}
+        tensors = {}
+        for group, members in groups.items():
+            for name, tensor in members.items():
+                tensors[f"{group}/{name}"] = tensor
+        metadata = {
+            "progress": json.dumps(asdict(self.progress)),
+            "scaler": json.dumps(self.scaler.state_dict()),
+        }
+
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        part = self.path.with_suffix(f".{os.getpid()}")
-        save_file(tensors, part, notes)
-        with part.open("rb") as file:
+        temporary_path = self.path.with_suffix(f".{os.getpid()}")
+        save_file(tensors, temporary_path, metadata)
+        with temporary_path.open("rb") as file:
             os.fsync(file.fileno())
-        part.replace(self.path)
+        temporary_path.replace(self.path)
 
     def restore(self) -> None:
-        groups: dict[str, dict[str, Any]] = {"best": {}}
+        groups: dict[str, dict[str, Tensor]] = {}
         with safe_open(self.path, "pt") as file:
-            notes = {name: json.loads(text) for name, text in file.metadata().items()}
+            metadata = {name: json.loads(text) for name, text in file.metadata().items()}
             for key in file.keys():  # noqa: SIM118 (it is not a dict)
                 group, _, name = key.partition("/")
                 groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
+
         self.network.load_state_dict(groups.pop("weights"))
-        self.progress, self.best = Progress(**notes["progress"]), groups.pop("best")
-        state = {int(number): named for number, named in groups.items()}
-        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
-        if notes["scaler"]:
-            self.scaler.load_state_dict(notes["scaler"])
+        self.best_weights = groups.pop("best", {})  # There are none before the first validation.
+        self.progress = Progress(**metadata["progress"])
+        optimizer_state = {int(parameter): members for parameter, members in groups.items()}
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": optimizer_state})
+        if metadata["scaler"]:
+            self.scaler.load_state_dict(metadata["scaler"])

@@ -2,36 +2,56 @@
 
 from collections.abc import Iterator, Sequence
 
+from topickeep.core.records import Cluster
 from topickeep.core.workload import Explained, Workload
-from topickeep.neural.batching import Shrinking, collate
+from topickeep.neural.batching import collate
 from topickeep.neural.model import Model
 from topickeep.neural.precision import autocast, number_type
 from topickeep.neural.search import beam_search
 from topickeep.neural.settings import Precision, Search
+from topickeep.neural.shrinking import Shrinking
 from topickeep.neural.vocabulary import Example, detokenize, source_tokens, tokenize
 from topickeep.text.budget import whole_sentences
 
 
 def summaries(
-    model: Model, work: Workload, search: Search, precision: Precision, device: str, size: int
+    model: Model, work: Workload, search: Search, precision: Precision, device: str, batch_size: int
 ) -> Iterator[Explained]:
-    network, vocabulary, memory = model.network.to(device).eval(), model.vocabulary, Shrinking()
-    longest, budget = max(round(search.longest * work.words), 1), model.shape.source_tokens
-    shortest = max(min(round(search.shortest * work.words), longest), 1)
+    """Each cluster's summary, with the share of its tokens that the network read."""
+    network = model.network.to(device).eval()
+    shortest, longest = _length_limits(search, work.words)
 
-    def decode(pieces: list[Sequence[Example]]) -> list[list[int]]:
+    def search_pieces(pieces: list[Sequence[Example]]) -> list[list[int]]:
+        hypotheses = []
         with autocast(number_type(precision, device), device):
-            batches = (collate(piece, vocabulary, device) for piece in pieces)
-            return [best for batch in batches for best in beam_search(network, batch, search, shortest, longest)]
+            for piece in pieces:
+                batch = collate(piece, model.vocabulary, device)
+                hypotheses += beam_search(network, batch, search, shortest, longest)
+        return hypotheses
 
-    for start in range(0, len(work.clusters), size):
-        clusters = work.clusters[start : start + size]
-        documents = [list(map(tokenize, cluster.documents)) for cluster in clusters]
-        examples = [vocabulary.encode(source_tokens(own, budget)) for own in documents]
-        for cluster, own, example, best in zip(
-            clusters, documents, examples, memory.run(examples, decode), strict=True
-        ):
-            text = detokenize(vocabulary.decode(best, example.extra), cluster.documents)
-            yield Explained(
-                whole_sentences(text, work.words), [], {"input_kept": min(1, budget / max(sum(map(len, own)), 1))}
-            )
+    shrinking = Shrinking()
+    for start in range(0, len(work.clusters), batch_size):
+        clusters = work.clusters[start : start + batch_size]
+        inputs = [_encode(model, cluster) for cluster in clusters]
+        hypotheses = shrinking.run([example for example, _ in inputs], search_pieces)
+        for cluster, (example, input_kept), hypothesis in zip(clusters, inputs, hypotheses, strict=True):
+            tokens = model.vocabulary.decode(hypothesis, example.extra)
+            text = detokenize(tokens, cluster.documents)
+            yield Explained(whole_sentences(text, work.words), [], {"input_kept": input_kept})
+
+
+def _length_limits(search: Search, words: int) -> tuple[int, int]:
+    """The fewest and the most tokens of a summary with this word budget."""
+    longest = max(round(search.longest * words), 1)
+    shortest = min(round(search.shortest * words), longest)
+    return max(shortest, 1), longest
+
+
+def _encode(model: Model, cluster: Cluster) -> tuple[Example, float]:
+    """A cluster as the network's input, and the share of its tokens that fit."""
+    budget = model.shape.source_tokens
+    documents = [tokenize(document) for document in cluster.documents]
+    example = model.vocabulary.encode(source_tokens(documents, budget))
+    total_tokens = sum(len(document) for document in documents)
+    input_kept = min(1, budget / max(total_tokens, 1))
+    return example, input_kept

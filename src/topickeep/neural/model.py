@@ -1,4 +1,8 @@
-"""A network with its vocabulary, and its folder: network.json and weights.safetensors."""
+"""A network with its vocabulary, and the folder in which they are stored.
+
+The weights are stored under the names of the networks' attributes. Renaming a layer would make stored networks
+unreadable.
+"""
 
 import json
 from dataclasses import dataclass
@@ -17,6 +21,9 @@ from topickeep.neural.settings import Kind, Shape
 from topickeep.neural.transformer import Transformer
 from topickeep.neural.vocabulary import Vocabulary
 
+DESCRIPTION_FILE = "network.json"
+WEIGHTS_FILE = "weights.safetensors"
+
 
 @dataclass(frozen=True)
 class Model:
@@ -27,24 +34,41 @@ class Model:
 
     @classmethod
     def new(cls, kind: Kind, shape: Shape, vocabulary: Vocabulary) -> Self:
-        if kind in {"transformer", "copy_transformer"}:
-            return cls(kind, shape, vocabulary, Transformer(shape, len(vocabulary), copies=kind == "copy_transformer"))
-        return cls(kind, shape, vocabulary, (HiMap if kind == "hi_map" else PointerGenerator)(shape, len(vocabulary)))
+        """A model with random weights."""
+        return cls(kind, shape, vocabulary, _new_network(kind, shape, len(vocabulary)))
 
     def save(self, folder: Path) -> None:
-        described = {"format": FORMAT_VERSION, "kind": self.kind, "shape": self.shape.model_dump()}
-        (folder / "network.json").write_text(json.dumps(described | {"vocabulary": self.vocabulary.tokens}))
-        (folder / "weights.safetensors").write_bytes(save(self.network.state_dict()))  # save_file ignores the umask
+        description = {
+            "format": FORMAT_VERSION,
+            "kind": self.kind,
+            "shape": self.shape.model_dump(),
+            "vocabulary": self.vocabulary.tokens,
+        }
+        (folder / DESCRIPTION_FILE).write_text(json.dumps(description))
+        # We write the bytes ourselves, because safetensors' save_file ignores the umask.
+        (folder / WEIGHTS_FILE).write_bytes(save(self.network.state_dict()))
 
     @classmethod
     def load(cls, folder: Path, kind: Kind) -> Self:
         try:
-            described = json.loads((folder / "network.json").read_text())
-            check_version(folder, described["format"])
-            if described["kind"] != kind:
-                raise InputError(f"{folder}: holds a {described['kind']}, not a {kind}.")
-            model = cls.new(kind, Shape(**described["shape"]), Vocabulary(described["vocabulary"]))
-            model.network.load_state_dict(load_file(folder / "weights.safetensors"))
+            description = json.loads((folder / DESCRIPTION_FILE).read_text())
+            check_version(folder, description["format"])
+            if description["kind"] != kind:
+                raise InputError(f"{folder}: holds a {description['kind']}, not a {kind}.")
+            model = cls.new(kind, Shape(**description["shape"]), Vocabulary(description["vocabulary"]))
+            model.network.load_state_dict(load_file(folder / WEIGHTS_FILE))
         except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
             raise InputError(f"{folder}: is not a whole folder written by the rule `train`: {error}") from error
         return model
+
+
+def _new_network(kind: Kind, shape: Shape, words: int) -> Network:
+    match kind:
+        case "pointer_generator":
+            return PointerGenerator(shape, words)
+        case "hi_map":
+            return HiMap(shape, words)
+        case "transformer":
+            return Transformer(shape, words, copies=False)
+        case "copy_transformer":
+            return Transformer(shape, words, copies=True)

@@ -10,69 +10,96 @@ from torch.nn.functional import logsigmoid
 from topickeep.neural.batching import Batch
 from topickeep.neural.vocabulary import PAD, START, UNKNOWN
 
-TINY = 1e-12
+TINY = 1e-12  # It is added to a probability, so that the logarithm is finite.
+LOG_ZERO = -1e4  # It stands for minus infinity, which would give gradients that are not numbers.
 
 
 class Output(NamedTuple):
-    """Each is clusters x positions x something. A position is a step in training, and a hypothesis in search."""
+    """What a network predicts at each position. A position is a step in training, and a hypothesis in search."""
 
-    logits: Tensor
-    attention: Tensor  # over the source; in float32
-    gate: Tensor | None  # the logit of generating rather than copying
+    logits: Tensor  # clusters x positions x vocabulary
+    attention: Tensor  # clusters x positions x source, in float32
+    gate: Tensor | None  # clusters x positions x 1; the logit of generating rather than copying
 
 
 class Decoding(Protocol):
+    """A network's state during a search."""
+
     def step(self, tokens: Tensor) -> Output:
-        """Advance each cluster's hypotheses by one token each."""
+        """Advance each cluster's hypotheses by one token each. `tokens` is clusters x beam."""
 
     def follow(self, parents: Tensor) -> None:
-        """Let each hypothesis continue from its parent."""
+        """Let each hypothesis continue from its parent. `parents` is clusters x beam."""
 
 
 class Network(nn.Module, ABC):
-    coverage = 0.0  # the weight of the coverage loss
+    coverage_weight = 0.0  # the weight of the coverage loss
 
-    def __init__(self, words: int, size: int) -> None:
+    def __init__(self, words: int, embedding_size: int) -> None:
         super().__init__()
-        self.words = words
-        self.embedding = nn.Embedding(words, size)
+        self.vocabulary_size = words
+        self.embedding = nn.Embedding(words, embedding_size)
 
     def embed(self, tokens: Tensor) -> Tensor:
-        vectors: Tensor = self.embedding(tokens.masked_fill(tokens >= self.words, UNKNOWN))
+        """Each token's vector. All words outside the vocabulary share one."""
+        is_unknown = tokens >= self.vocabulary_size
+        vectors: Tensor = self.embedding(tokens.masked_fill(is_unknown, UNKNOWN))
         return vectors
 
     @abstractmethod
     def read(self, batch: Batch, tokens: Tensor) -> Output:
-        """The outputs for a whole target at once."""
+        """The outputs for a whole target at once. `tokens` is the decoder's input, clusters x positions."""
 
     @abstractmethod
     def start(self, batch: Batch, beam: int, steps: int) -> Decoding:
         """Encode the sources for a search of at most `steps`."""
 
-    def loss(self, batch: Batch, smoothing: float = 0, covering: bool = True) -> tuple[Tensor, Tensor]:
-        """Summed over the target's tokens: what training minimises, and the negative log-likelihood alone."""
-        target = batch.target
-        output = self.read(batch, torch.cat([torch.full_like(target[:, :1], START), target[:, :-1]], dim=1))
-        generated, unknown = output.logits.log_softmax(-1, dtype=torch.float32), target >= self.words
-        likelihood = generated.gather(-1, target.masked_fill(unknown, UNKNOWN)[..., None])[..., 0]
+    def loss(self, batch: Batch, smoothing: float = 0, with_coverage: bool = True) -> tuple[Tensor, Tensor]:
+        """What training minimises, and the negative log-likelihood alone. Both are sums over the target's tokens."""
+        target = batch.target  # clusters x positions
+        start_tokens = torch.full_like(target[:, :1], START)
+        previous_tokens = torch.cat([start_tokens, target[:, :-1]], dim=1)
+        output = self.read(batch, previous_tokens)
+
+        log_probabilities = output.logits.log_softmax(-1, dtype=torch.float32)  # clusters x positions x vocabulary
+        is_unknown = target >= self.vocabulary_size
+        known_target = target.masked_fill(is_unknown, UNKNOWN)
+        log_likelihood = log_probabilities.gather(-1, known_target[..., None])[..., 0]  # clusters x positions
+
         if output.gate is None:
-            losses = -(1 - smoothing) * likelihood - smoothing * generated.mean(-1)
+            losses = -(1 - smoothing) * log_likelihood - smoothing * log_probabilities.mean(-1)
         else:
-            gate = output.gate.float()[..., 0]
-            copied = (output.attention * (batch.source[:, None] == target[..., None])).sum(-1)
-            written = (logsigmoid(gate) + likelihood).masked_fill(unknown, -1e4)
-            likelihood = torch.logaddexp(written, logsigmoid(-gate) + (copied + TINY).log())
-            losses = -likelihood
-        if self.coverage and covering:  # equation 12
-            covered = output.attention.cumsum(1) - output.attention
-            losses = losses + self.coverage * torch.minimum(output.attention, covered).sum(-1)
-        return losses[target != PAD].sum(), -likelihood[target != PAD].sum().detach()
+            gate = output.gate.float()[..., 0]  # clusters x positions
+            holds_target = batch.source[:, None] == target[..., None]  # clusters x positions x source
+            copy_probability = (output.attention * holds_target).sum(-1)
+            by_generating = (logsigmoid(gate) + log_likelihood).masked_fill(is_unknown, LOG_ZERO)
+            by_copying = logsigmoid(-gate) + (copy_probability + TINY).log()
+            log_likelihood = torch.logaddexp(by_generating, by_copying)  # equation 9
+            losses = -log_likelihood
+
+        if self.coverage_weight and with_coverage:
+            losses = losses + self.coverage_weight * _coverage_loss(output.attention)
+
+        is_real = target != PAD
+        return losses[is_real].sum(), -log_likelihood[is_real].sum().detach()
 
     def distribution(self, output: Output, source: Tensor) -> Tensor:
         """Log-probabilities over the vocabulary and then, if the network copies, the sources' unknown words."""
         if output.gate is None:
             return output.logits.log_softmax(-1, dtype=torch.float32)
-        gate = output.gate.float().sigmoid()
-        mixed = nn.functional.pad(gate * output.logits.softmax(-1, dtype=torch.float32), (0, source.shape[1]))
-        mixed.scatter_add_(-1, source[:, None].expand_as(output.attention), (1 - gate) * output.attention)
-        return mixed.log_()
+
+        generating_share = output.gate.float().sigmoid()  # clusters x positions x 1
+        probabilities = generating_share * output.logits.softmax(-1, dtype=torch.float32)
+        most_unknown_words = source.shape[1]
+        probabilities = nn.functional.pad(probabilities, (0, most_unknown_words))
+
+        source_words = source[:, None].expand_as(output.attention)  # clusters x positions x source
+        copy_probabilities = (1 - generating_share) * output.attention
+        probabilities.scatter_add_(-1, source_words, copy_probabilities)  # equation 9
+        return probabilities.log_()
+
+
+def _coverage_loss(attention: Tensor) -> Tensor:
+    """How much of each step's attention repeats that of earlier steps (equation 12): clusters x positions."""
+    earlier_attention = attention.cumsum(1) - attention
+    return torch.minimum(attention, earlier_attention).sum(-1)

@@ -1,64 +1,80 @@
 """The pointer-generator with coverage (See et al. 2017), with input feeding as Fabbri et al. ran it."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from topickeep.neural.batching import Batch
+from topickeep.neural.bilstm import BiLSTM
 from topickeep.neural.network import Network, Output
 from topickeep.neural.settings import Shape
 from topickeep.neural.vocabulary import PAD
 
-Bias = Callable[[Tensor], Tensor]  # from the decoder's last output to a term for each attention score
+# A function from the decoder's last output to a term that is added to each attention score.
+Bias = Callable[[Tensor], Tensor]
+
+# The first weights of the attention are this much larger than usual. Near zero, tanh is linear and the query cancels
+# out of the softmax, so attention would be slow to start.
+ATTENTION_GAIN = 2.3
+
+
+class DecoderValues(NamedTuple):
+    """What the decoder computes on the way to a prediction."""
+
+    hidden_and_context: Tensor  # clusters x positions x twice the width
+    output: Tensor  # clusters x positions x width
+    attention: Tensor  # clusters x positions x source
 
 
 class PointerGenerator(Network):
     def __init__(self, shape: Shape, words: int) -> None:
         super().__init__(words, shape.embedding)
-        width, self.coverage = shape.width, shape.coverage
+        width = shape.width
+        self.coverage_weight = shape.coverage
+
         self.encoder = BiLSTM(shape.embedding, width)
-        self.bridge = nn.Linear(width, 2 * width)
+        self.bridge = nn.Linear(width, 2 * width)  # from the encoder's final state to the decoder's first
         self.cell = nn.LSTMCell(shape.embedding + width, width)
-        self.keys, self.query = nn.Linear(width, shape.attention, bias=False), nn.Linear(width, shape.attention)
+
+        # Equation 11 calls these four W_h, W_s, w_c and v.
+        self.keys = nn.Linear(width, shape.attention, bias=False)
+        self.query = nn.Linear(width, shape.attention)
         for layer in self.keys, self.query:
-            # Near zero, tanh is linear and the query cancels out of the softmax, so attention would be slow to start.
-            nn.init.normal_(layer.weight, std=2.3 / width**0.5)
+            nn.init.normal_(layer.weight, std=ATTENTION_GAIN / width**0.5)
         self.covered = nn.Parameter(torch.zeros(shape.attention), requires_grad=shape.coverage > 0)
         self.energy = nn.Parameter(torch.randn(shape.attention) / shape.attention**0.5)
-        self.combine, self.project = nn.Linear(2 * width, width), nn.Linear(width, words)
-        self.gate = nn.Linear(2 * width + shape.embedding, 1)
+
+        self.combine = nn.Linear(2 * width, width)  # from the hidden state and the context to the output
+        self.project = nn.Linear(width, words)  # from the output to the vocabulary
+        self.gate = nn.Linear(2 * width + shape.embedding, 1)  # equation 8
         self.dropout = nn.Dropout(shape.dropout)
 
     def attention_bias(self, batch: Batch, states: Tensor) -> Bias:
-        padding = torch.where(batch.source == PAD, -torch.inf, 0)[:, None]
-        return lambda _: padding
+        """Keep attention off the padding."""
+        padding_bias = torch.where(batch.source == PAD, -torch.inf, 0)[:, None]  # clusters x 1 x source
+        return lambda _: padding_bias
 
     def start(self, batch: Batch, beam: int, steps: int) -> "Recurrence":
         return Recurrence(self, batch, beam)
 
     def read(self, batch: Batch, tokens: Tensor) -> Output:
-        decoder, words = Recurrence(self, batch, 1), self.embed(tokens)
-        steps = [decoder.advance(word) for word in words[:, :, None].unbind(1)]
-        return self.predict(words, *(torch.cat(parts, dim=1) for parts in zip(*steps, strict=True)))
+        decoder = Recurrence(self, batch, beam=1)
+        word_vectors = self.embed(tokens)  # clusters x positions x embedding
+        step_inputs = word_vectors[:, :, None].unbind(1)  # each clusters x 1 x embedding
+        steps = [decoder.advance(step_input) for step_input in step_inputs]
+        all_steps = DecoderValues(
+            hidden_and_context=torch.cat([step.hidden_and_context for step in steps], dim=1),
+            output=torch.cat([step.output for step in steps], dim=1),
+            attention=torch.cat([step.attention for step in steps], dim=1),
+        )
+        return self.predict(word_vectors, all_steps)
 
-    def predict(self, words: Tensor, both: Tensor, output: Tensor, attention: Tensor) -> Output:
-        return Output(self.project(self.dropout(output)), attention, self.gate(torch.cat([both, words], dim=-1)))
-
-
-class BiLSTM(nn.Module):
-    """Two plain LSTMs, the second on each text reversed within its own length. Packed sequences are far slower."""
-
-    def __init__(self, size: int, width: int) -> None:
-        super().__init__()
-        self.ahead, self.back = (nn.LSTM(size, width // 2, batch_first=True) for _ in range(2))
-
-    def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """Every position's state, and the two final states joined."""
-        rows = torch.arange(len(inputs), device=inputs.device)
-        mirror = (lengths[:, None] - 1 - torch.arange(inputs.shape[1], device=inputs.device)).clamp(min=0)
-        ahead, back = self.ahead(inputs)[0], self.back(inputs[rows[:, None], mirror])[0][rows[:, None], mirror]
-        return torch.cat([ahead, back], dim=-1), torch.cat([ahead[rows, lengths - 1], back[:, 0]], dim=-1)
+    def predict(self, word_vectors: Tensor, values: DecoderValues) -> Output:
+        logits = self.project(self.dropout(values.output))
+        gate = self.gate(torch.cat([values.hidden_and_context, word_vectors], dim=-1))
+        return Output(logits, values.attention, gate)
 
 
 class Recurrence:
@@ -66,32 +82,57 @@ class Recurrence:
 
     def __init__(self, network: PointerGenerator, batch: Batch, beam: int) -> None:
         self.network = network
-        self.states, final = network.encoder(network.embed(batch.source), (batch.source != PAD).sum(1))
-        self.keys, self.bias = network.keys(self.states)[:, None], network.attention_bias(batch, self.states)
-        self.hidden, self.memory = network.bridge(final).relu()[:, None].expand(-1, beam, -1).chunk(2, dim=-1)
-        self.output = torch.zeros_like(self.hidden)
-        self.covered = torch.zeros(len(final), beam, batch.source.shape[1], device=final.device)
+        clusters, source_length = batch.source.shape
 
-    def advance(self, word: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        network, shape = self.network, self.hidden.shape
-        fed = torch.cat([word, self.output], dim=-1).flatten(0, 1)
-        state = network.cell(fed, (self.hidden.flatten(0, 1), self.memory.flatten(0, 1)))
-        self.hidden, self.memory = (part.view(shape) for part in state)
-        features = self.keys + network.query(self.hidden)[:, :, None]
-        if network.coverage:  # equation 11
-            features = features.addcmul_(self.covered[..., None].to(features), network.covered.to(features))
-        attention = ((features.tanh_() @ network.energy).float() + self.bias(self.output)).softmax(-1)
-        both = torch.cat([self.hidden, attention @ self.states], dim=-1)
+        source_lengths = (batch.source != PAD).sum(1)
+        states, final_state = network.encoder(network.embed(batch.source), source_lengths)
+        self.states = states  # clusters x source x width
+        self.keys = network.keys(states)[:, None]  # clusters x 1 x source x attention size
+        self.bias = network.attention_bias(batch, states)
+
+        first_state = network.bridge(final_state).relu()  # clusters x twice the width
+        first_states = first_state[:, None].expand(-1, beam, -1)
+        self.hidden, self.memory = first_states.chunk(2, dim=-1)  # each clusters x beam x width
+        self.output = torch.zeros_like(self.hidden)
+        self.coverage = torch.zeros(clusters, beam, source_length, device=states.device)  # all attention so far
+
+    def advance(self, word_vectors: Tensor) -> DecoderValues:
+        """Read one more word for each hypothesis. `word_vectors` is clusters x beam x embedding."""
+        self._run_cell(word_vectors)
+        attention = self._attend()  # clusters x beam x source
+        context = attention @ self.states  # clusters x beam x width
+        hidden_and_context = torch.cat([self.hidden, context], dim=-1)
         # The output is fed back, and without a bound it can grow from step to step until it overflows.
-        self.output, self.covered = network.combine(both).tanh(), self.covered + attention
-        return both, self.output, attention
+        self.output = self.network.combine(hidden_and_context).tanh()
+        self.coverage = self.coverage + attention
+        return DecoderValues(hidden_and_context, self.output, attention)
+
+    def _run_cell(self, word_vectors: Tensor) -> None:
+        """The LSTM cell takes a flat batch, so the hypotheses of all clusters go in as one list."""
+        shape = self.hidden.shape
+        inputs = torch.cat([word_vectors, self.output], dim=-1).flatten(0, 1)
+        previous_state = (self.hidden.flatten(0, 1), self.memory.flatten(0, 1))
+        hidden, memory = self.network.cell(inputs, previous_state)
+        self.hidden = hidden.view(shape)
+        self.memory = memory.view(shape)
+
+    def _attend(self) -> Tensor:
+        """Additive attention (equation 11). Its features are a large tensor, so they are changed in place."""
+        network = self.network
+        query = network.query(self.hidden)[:, :, None]  # clusters x beam x 1 x attention size
+        features = self.keys + query  # clusters x beam x source x attention size
+        if network.coverage_weight:
+            features = features.addcmul_(self.coverage[..., None].to(features), network.covered.to(features))
+        scores: Tensor = (features.tanh_() @ network.energy).float()  # clusters x beam x source
+        return (scores + self.bias(self.output)).softmax(-1)
 
     def step(self, tokens: Tensor) -> Output:
-        word = self.network.embed(tokens)
-        return self.network.predict(word, *self.advance(word))
+        word_vectors = self.network.embed(tokens)
+        return self.network.predict(word_vectors, self.advance(word_vectors))
 
     def follow(self, parents: Tensor) -> None:
-        parts = self.hidden, self.memory, self.output, self.covered
-        self.hidden, self.memory, self.output, self.covered = (
-            part.take_along_dim(parents[..., None], 1) for part in parts
-        )
+        index = parents[..., None]  # clusters x beam x 1
+        self.hidden = self.hidden.take_along_dim(index, 1)
+        self.memory = self.memory.take_along_dim(index, 1)
+        self.output = self.output.take_along_dim(index, 1)
+        self.coverage = self.coverage.take_along_dim(index, 1)

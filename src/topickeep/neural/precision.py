@@ -9,12 +9,14 @@ from topickeep.neural.settings import Precision
 
 
 def number_type(precision: Precision, device: str) -> torch.dtype:
-    """A V100 only emulates bfloat16, though torch reports it as supported unless emulation is ruled out."""
+    """The type that `precision` names or, for `auto`, the fastest that the device has."""
     if precision != "auto":
         chosen: torch.dtype = getattr(torch, precision)
         return chosen
     if device == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+        # A V100 only emulates bfloat16, though torch reports it as supported unless emulation is ruled out.
+        has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.bfloat16 if has_bfloat16 else torch.float16
     return torch.float32
 
 
@@ -24,7 +26,7 @@ def autocast(dtype: torch.dtype, device: str) -> torch.autocast:
 
 @contextmanager
 def without_denormals() -> Iterator[None]:
-    """Sharp attention is full of them, and a CPU slows down on each."""
+    """Treat the tiniest numbers as zero. Sharp attention is full of them, and a CPU slows down on each."""
     torch.set_flush_denormal(True)
     try:
         yield

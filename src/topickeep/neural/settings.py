@@ -1,13 +1,12 @@
-"""The sizes of the networks and how they are trained and decoded, with the presets."""
+"""The sizes of the networks and how they are trained and decoded."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from topickeep.core.plugins import Options
 
 Kind = Literal["pointer_generator", "hi_map", "transformer", "copy_transformer"]
-Preset = Literal["paper", "small", "tiny"]
 Precision = Literal["auto", "float32", "float16", "bfloat16"]
 
 
@@ -59,42 +58,3 @@ class Search(Options):
     block_ngrams: NonNegativeInt = Field(3, description="No run of this many tokens may repeat; 0 allows all.")
     shortest: float = Field(0.8, ge=0, description="The fewest tokens, as a multiple of the word budget.")
     longest: PositiveFloat = Field(1.2, description="The most tokens, likewise.")
-
-
-def preset(kind: Kind, name: Preset) -> dict[str, Any]:
-    """`paper` is Fabbri et al. (2019), with the coverage of See et al. (2017) for the pointer-generator."""
-    recurrent = kind in {"pointer_generator", "hi_map"}
-    common = {"coverage": float(kind == "pointer_generator"), "smoothing": 0.1 * (kind == "transformer")}
-    if name == "tiny":
-        sizes = {"width": 32, "embedding": 16, "attention": 16, "layers": 1, "heads": 2, "feed_forward": 64}
-        schedule = {"steps": 10, "batch_tokens": 1000, "rate": 0.01, "validate_every": 5, "precision": "float32"}
-        return common | sizes | schedule | {"vocabulary": 200, "source_tokens": 60, "beam": 2}
-    if name == "small":
-        sizes = {"width": 128, "embedding": 64, "attention": 32, "layers": 2, "heads": 4, "feed_forward": 256}
-        copying, short, whole = (600, 1800, 1000) if recurrent else (900 * (kind != "transformer"), 2800, 1200)
-        schedule = {"batch_tokens": 4000, "rate": 0.004, "warmup": 100, "decay": "linear"}
-        stages = {
-            "steps": copying + short + whole,
-            "copy_steps": copying,
-            "short_steps": short,
-            "coverage_after": copying + short + whole - 200 if common["coverage"] else 0,
-        }
-        checks = {"clip": 1, "validate_every": 200, "validation_size": 100}
-        return common | sizes | schedule | stages | checks | {"vocabulary": 4000, "source_tokens": 400, "beam": 4}
-    common |= {"vocabulary": 50_000, "source_tokens": 500, "width": 512, "validate_every": 1000}
-    if recurrent:  # batches of 40 and of 10 clusters
-        size = (
-            {"steps": 20_000, "batch_tokens": 8000, "beam": 4}
-            if kind == "hi_map"
-            else {"steps": 50_000, "batch_tokens": 32_000, "coverage_after": 20_000}
-        )
-        return common | size | {"optimizer": "adagrad", "rate": 0.15, "clip": 4}
-    # Noam's schedule with a factor of 2 peaks at 2 / sqrt(512 * 8000). A batch is 4 x 4,096 source tokens.
-    return common | {
-        "steps": 50_000,
-        "batch_tokens": 26_000,
-        "rate": 0.000988,
-        "warmup": 8000,
-        "decay": "root",
-        "dropout": 0.2,
-    }

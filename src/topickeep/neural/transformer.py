@@ -1,48 +1,35 @@
 """The Transformer (Vaswani et al. 2017), and the CopyTransformer (Gehrmann et al. 2018), which copies by one head."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear, scaled_dot_product_attention
+from torch.nn.functional import linear
 
+from topickeep.neural.attention import Attended, Attention, KeysAndValues
 from topickeep.neural.batching import Batch
 from topickeep.neural.network import Network, Output
 from topickeep.neural.settings import Shape
 from topickeep.neural.vocabulary import PAD
 
-Pair = tuple[Tensor, Tensor]  # keys and values, each clusters x heads x positions x size
+WAVELENGTH_BASE = 10_000  # of the positional encoding (Vaswani et al. 2017, section 3.5)
 
 
-class Attention(nn.Module):
-    def __init__(self, shape: Shape) -> None:
-        super().__init__()
-        self.heads, self.dropout, self.norm = shape.heads, nn.Dropout(shape.dropout), nn.LayerNorm(shape.width)
-        self.query, self.out = nn.Linear(shape.width, shape.width), nn.Linear(shape.width, shape.width)
-        self.key_value = nn.Linear(shape.width, 2 * shape.width)
-
-    def split(self, vectors: Tensor) -> Tensor:
-        return vectors.view(*vectors.shape[:2], self.heads, -1).transpose(1, 2)
-
-    def pair(self, states: Tensor) -> Pair:
-        keys, values = self.key_value(states).chunk(2, dim=-1)
-        return self.split(keys).contiguous(), self.split(values).contiguous()
-
-    def forward(self, states: Tensor, mask: Tensor, attended: Callable[[Tensor], Pair]) -> tuple[Tensor, Tensor]:
-        """The new states, and the queries. `attended` gives the keys and values, from the normalised states."""
-        normal = self.norm(states)
-        queries = self.split(self.query(normal))
-        mixed = scaled_dot_product_attention(queries, *attended(normal), mask)
-        return states + self.dropout(self.out(mixed.transpose(1, 2).flatten(2))), queries
+class EncodedSource(NamedTuple):
+    by_layer: list[KeysAndValues]  # what each decoder layer attends to
+    is_real: Tensor  # clusters x 1 x 1 x source; false for padding
 
 
 class Layer(nn.Module):
+    """The parts of one layer of the encoder or the decoder."""
+
     def __init__(self, shape: Shape, decodes: bool) -> None:
         super().__init__()
-        self.own = Attention(shape)
+        self.own = Attention(shape)  # self-attention
         if decodes:
-            self.cross = Attention(shape)
+            self.cross = Attention(shape)  # attention to the source
         self.feed = nn.Sequential(
             nn.LayerNorm(shape.width),
             nn.Linear(shape.width, shape.feed_forward),
@@ -55,88 +42,121 @@ class Layer(nn.Module):
 class Transformer(Network):
     def __init__(self, shape: Shape, words: int, copies: bool) -> None:
         super().__init__(words, shape.width)
-        nn.init.normal_(self.embedding.weight, std=shape.width**-0.5)  # it is the output layer too
-        self.width, self.dropout = shape.width, nn.Dropout(shape.dropout)
-        self.encoder, self.decoder = ([Layer(shape, decodes) for _ in range(shape.layers)] for decodes in (False, True))
-        self.layers = nn.ModuleList(self.encoder + self.decoder)
-        self.encoded, self.decoded = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
-        self.bias = nn.Parameter(torch.zeros(words))
+        # The embedding is the output layer too, so its weights start as small as a linear layer's.
+        nn.init.normal_(self.embedding.weight, std=shape.width**-0.5)
+        self.width = shape.width
+        self.dropout = nn.Dropout(shape.dropout)
+
+        self.encoder = [Layer(shape, decodes=False) for _ in range(shape.layers)]
+        self.decoder = [Layer(shape, decodes=True) for _ in range(shape.layers)]
+        self.layers = nn.ModuleList(self.encoder + self.decoder)  # This registers the weights of both.
+        self.encoded = nn.LayerNorm(shape.width)  # after the encoder's last layer
+        self.decoded = nn.LayerNorm(shape.width)  # after the decoder's last layer
+
+        self.bias = nn.Parameter(torch.zeros(words))  # of the output layer
         self.gate = nn.Linear(shape.width, 1) if copies else None
 
-    def placed(self, tokens: Tensor, positions: Tensor) -> Tensor:
-        angles = positions[:, None] * 10_000 ** -(torch.arange(0, self.width, 2, device=tokens.device) / self.width)
-        states: Tensor = self.dropout(
-            self.embed(tokens) * self.width**0.5 + torch.cat([angles.sin(), angles.cos()], -1)
-        )
-        return states
-
-    def encode(self, source: Tensor) -> tuple[list[Pair], Tensor]:
-        """What each decoder layer attends to, and which source tokens are real."""
-        states, real = (
-            self.placed(source, torch.arange(source.shape[1], device=source.device)),
-            source[:, None, None] != PAD,
-        )
-        for layer in self.encoder:
-            states = layer.own(states, real, layer.own.pair)[0]
-            states = states + layer.feed(states)
-        states = self.encoded(states)
-        return [layer.cross.pair(states) for layer in self.decoder], real
-
-    def decode(
-        self,
-        states: Tensor,
-        encoded: tuple[list[Pair], Tensor],
-        visible: Tensor,
-        history: Sequence[Callable[[Tensor], Pair]],
-    ) -> Output:
-        sources, real = encoded
-        for layer, source, attended in zip(self.decoder, sources, history, strict=True):
-            states = layer.own(states, visible, attended)[0]
-            states, queries = layer.cross(states, real, lambda _, source=source: source)
-            states = states + layer.feed(states)
-        states = self.decoded(states)
-        first_head = (queries[:, 0] @ sources[-1][0][:, 0].mT).float() * queries.shape[-1] ** -0.5
-        attention = first_head.masked_fill(~real[:, 0], -torch.inf).softmax(-1)
-        return Output(
-            linear(states, self.embedding.weight, self.bias), attention, self.gate(states) if self.gate else None
-        )
-
     def read(self, batch: Batch, tokens: Tensor) -> Output:
-        places = torch.arange(tokens.shape[1], device=tokens.device)
-        history = [layer.own.pair for layer in self.decoder]
-        return self.decode(self.placed(tokens, places), self.encode(batch.source), places <= places[:, None], history)
+        positions = torch.arange(tokens.shape[1], device=tokens.device)
+        states = self.embed_at(tokens, positions)
+        source = self.encode(batch.source)
+        visible = positions <= positions[:, None]  # positions x positions; no token sees a later one
+        histories = [layer.own.keys_and_values for layer in self.decoder]
+        return self.decode(states, source, visible, histories)
 
     def start(self, batch: Batch, beam: int, steps: int) -> "Cache":
         return Cache(self, batch, beam, steps)
 
+    def embed_at(self, tokens: Tensor, positions: Tensor) -> Tensor:
+        """The tokens' vectors plus the sinusoids of their positions: clusters x positions x width."""
+        exponents = torch.arange(0, self.width, 2, device=tokens.device) / self.width
+        angles = positions[:, None] * WAVELENGTH_BASE**-exponents  # positions x half the width
+        position_vectors = torch.cat([angles.sin(), angles.cos()], -1)
+        word_vectors = self.embed(tokens) * self.width**0.5
+        states: Tensor = self.dropout(word_vectors + position_vectors)
+        return states
+
+    def encode(self, source: Tensor) -> EncodedSource:
+        positions = torch.arange(source.shape[1], device=source.device)
+        is_real = source[:, None, None] != PAD
+        states = self.embed_at(source, positions)  # clusters x source x width
+        for layer in self.encoder:
+            states, _ = layer.own(states, is_real, layer.own.keys_and_values)
+            states = states + layer.feed(states)
+        states = self.encoded(states)
+        by_layer = [layer.cross.keys_and_values(states) for layer in self.decoder]
+        return EncodedSource(by_layer, is_real)
+
+    def decode(self, states: Tensor, source: EncodedSource, visible: Tensor, histories: Sequence[Attended]) -> Output:
+        """`histories` gives each layer the keys and values of the target so far, and `visible` masks them."""
+        for layer, layer_source, history in zip(self.decoder, source.by_layer, histories, strict=True):
+            states, _ = layer.own(states, visible, history)
+            states, queries = layer.cross(states, source.is_real, _fixed(layer_source))
+            states = states + layer.feed(states)
+        states = self.decoded(states)  # clusters x positions x width
+
+        attention = _first_head_attention(queries, source)
+        logits = linear(states, self.embedding.weight, self.bias)
+        gate = None if self.gate is None else self.gate(states)
+        return Output(logits, attention, gate)
+
+
+def _fixed(keys_and_values: KeysAndValues) -> Attended:
+    """Attend to these, whatever the states are."""
+    return lambda _: keys_and_values
+
+
+def _first_head_attention(queries: Tensor, source: EncodedSource) -> Tensor:
+    """How the first head of the last layer attends to the source: clusters x positions x source.
+
+    It is computed again here, because scaled_dot_product_attention does not return its weights.
+    """
+    head_size = queries.shape[-1]
+    head_queries = queries[:, 0]  # clusters x positions x head size
+    head_keys = source.by_layer[-1].keys[:, 0]  # clusters x source x head size
+    scores: Tensor = (head_queries @ head_keys.mT).float() * head_size**-0.5
+    return scores.masked_fill(~source.is_real[:, 0], -torch.inf).softmax(-1)
+
 
 class Cache:
-    """The keys and values of every hypothesis that a cluster has had.
+    """The keys and values of every hypothesis that a cluster has had. Each step fills one slot for each hypothesis.
 
-    Each hypothesis sees only its ancestors, through a mask, so that following parents never copies the cache.
+    A hypothesis sees only the slots of its ancestors, through a mask, so that following parents never copies the cache.
     """
 
     def __init__(self, network: Transformer, batch: Batch, beam: int, steps: int) -> None:
-        self.network, self.encoded, self.beam, self.used = network, network.encode(batch.source), beam, 0
-        keys = self.encoded[0][0][0]
-        self.stored = keys.new_empty(len(network.decoder), 2, *keys.shape[:2], steps * beam, keys.shape[3])
-        self.visible = torch.zeros(len(keys), beam, steps * beam, dtype=torch.bool, device=keys.device)
+        self.network = network
+        self.beam = beam
+        self.source = network.encode(batch.source)
+        self.steps_taken = 0
+
+        source_keys = self.source.by_layer[0].keys
+        clusters, heads, _, head_size = source_keys.shape
+        slots = steps * beam
+        self.keys = source_keys.new_empty(len(network.decoder), clusters, heads, slots, head_size)
+        self.values = torch.empty_like(self.keys)
+        self.visible = torch.zeros(clusters, beam, slots, dtype=torch.bool, device=source_keys.device)
 
     def step(self, tokens: Tensor) -> Output:
-        new, position = (
-            slice(self.used, self.used + self.beam),
-            torch.tensor([self.used // self.beam], device=tokens.device),
-        )
-        self.used = new.stop
-        self.visible[..., new] = torch.eye(self.beam, dtype=torch.bool, device=tokens.device)
+        position = torch.tensor([self.steps_taken], device=tokens.device)
+        new_slots = slice(self.steps_taken * self.beam, (self.steps_taken + 1) * self.beam)
+        self.steps_taken += 1
 
-        def attended(layer: Layer, stored: Tensor, states: Tensor) -> Pair:
-            stored[0, :, :, new], stored[1, :, :, new] = layer.own.pair(states)
-            return stored[0, :, :, : self.used], stored[1, :, :, : self.used]
+        # Of the new slots, each hypothesis sees only its own.
+        self.visible[..., new_slots] = torch.eye(self.beam, dtype=torch.bool, device=tokens.device)
+        visible = self.visible[:, None, :, : new_slots.stop]  # clusters x 1 x beam x filled slots
+        histories = [partial(self._store, depth, new_slots) for depth in range(len(self.network.decoder))]
+        states = self.network.embed_at(tokens, position)  # clusters x beam x width
+        return self.network.decode(states, self.source, visible, histories)
 
-        history = [partial(attended, *parts) for parts in zip(self.network.decoder, self.stored, strict=True)]
-        visible = self.visible[:, None, :, : self.used]
-        return self.network.decode(self.network.placed(tokens, position), self.encoded, visible, history)
+    def _store(self, depth: int, new_slots: slice, states: Tensor) -> KeysAndValues:
+        """Put one layer's keys and values for these states in the new slots, and return those of all filled slots."""
+        keys, values = self.network.decoder[depth].own.keys_and_values(states)
+        self.keys[depth, :, :, new_slots] = keys
+        self.values[depth, :, :, new_slots] = values
+        filled_slots = slice(new_slots.stop)
+        return KeysAndValues(self.keys[depth, :, :, filled_slots], self.values[depth, :, :, filled_slots])
 
     def follow(self, parents: Tensor) -> None:
-        self.visible = self.visible[torch.arange(len(parents), device=parents.device)[:, None], parents]
+        rows = torch.arange(len(parents), device=parents.device)[:, None]  # clusters x 1
+        self.visible = self.visible[rows, parents]

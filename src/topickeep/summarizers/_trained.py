@@ -5,12 +5,11 @@ from typing import Any, ClassVar, get_args
 
 from pydantic import Field, model_validator
 
-from topickeep.core.plugins import Options, UserPath
-from topickeep.neural.settings import Kind, Preset, Schedule, Search, Shape, preset
+from topickeep.core.plugins import UserPath
+from topickeep.neural.presets import Preset, preset
+from topickeep.neural.settings import Kind, Schedule, Search, Shape
 from topickeep.neural.training import Training
 from topickeep.summarizers import Explained, Step, Summarizer, Workload
-
-SECTIONS: dict[str, type[Options]] = {"shape": Shape, "training": Schedule, "search": Search}
 
 
 class Trained(Summarizer):
@@ -29,17 +28,24 @@ class Trained(Summarizer):
     @model_validator(mode="before")
     @classmethod
     def _from_preset(cls, options: dict[str, Any]) -> dict[str, Any]:
+        """Fill each section with the preset's values, and put the user's changes over them.
+
+        A wrong preset name, or a section that is no mapping, stays in the options for the validation that follows.
+        """
         name = options.get("preset", "paper")
-        values, filled = preset(cls.kind, name if name in get_args(Preset) else "paper"), dict(options)
-        for section, model in SECTIONS.items():
-            if isinstance(changes := options.get(section) or {}, Mapping):
-                filled[section] = {key: value for key, value in values.items() if key in model.model_fields} | dict(
-                    changes
-                )
-        return filled
+        if name not in get_args(Preset):
+            name = "paper"
+        filled_options = dict(options)
+        for section, preset_values in preset(cls.kind, name).items():
+            changes = options.get(section) or {}
+            if isinstance(changes, Mapping):
+                filled_options[section] = preset_values | dict(changes)
+        return filled_options
 
     def steps(self) -> list[Step]:
-        return [] if self.checkpoint else [Training(kind=self.kind, shape=self.shape, schedule=self.training)]
+        if self.checkpoint:
+            return []
+        return [Training(kind=self.kind, shape=self.shape, schedule=self.training)]
 
     def summarize_all(self, work: Workload) -> Iterator[Explained]:
         from topickeep.devices import device
@@ -48,6 +54,5 @@ class Trained(Summarizer):
 
         folder = self.checkpoint or work.model
         assert folder, "without a checkpoint, `steps` trains one"
-        return summaries(
-            Model.load(folder, self.kind), work, self.search, self.training.precision, device(), self.batch
-        )
+        model = Model.load(folder, self.kind)
+        return summaries(model, work, self.search, self.training.precision, device(), self.batch)

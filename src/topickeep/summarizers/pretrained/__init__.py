@@ -37,9 +37,13 @@ class Pretrained(Summarizer):
     batch: ClassVar = 8
 
     def steps(self) -> list[Step]:
-        folder = self.model if isinstance(self.model, Path) else None
-        steps: list[Step] = [] if folder else [Download(name=str(self.model), revision=self.revision)]
-        return [*steps, Conversion(folder=folder)] if self.engine == "auto" else steps
+        user_folder = self.model if isinstance(self.model, Path) else None
+        steps: list[Step] = []
+        if user_folder is None:
+            steps.append(Download(name=str(self.model), revision=self.revision))
+        if self.engine == "auto":
+            steps.append(Conversion(folder=user_folder))
+        return steps
 
     def summarize_all(self, work: Workload) -> Iterator[Explained]:
         from topickeep.summarizers.pretrained.generation import summaries

@@ -7,11 +7,11 @@ from topickeep.core.progress import log
 from topickeep.core.workload import Step, Workload
 from topickeep.neural.hub import load
 
-CONVERTED = "ctranslate2"
+CONVERTED = "ctranslate2"  # the sub-folder of the converted model
 
 
 class Conversion(Step):
-    folder: Path | None  # or else the download
+    folder: Path | None  # None means the downloaded model.
 
     rule: ClassVar = "convert"
     split: ClassVar = None
@@ -25,11 +25,11 @@ class Conversion(Step):
 
         source = self.folder or work.model
         assert source, "a download comes first"
-        load("AutoConfig", source)
+        load("AutoConfig", source)  # This gives a clear error if transformers cannot load the model.
 
         class Converter(TransformersConverter):  # type: ignore[misc]
             def load_model(self, *arguments: Any, **options: Any) -> Any:
-                """It reads two settings that transformers no longer saves, since the architecture implies them."""
+                """Supply two settings that the converter reads, and that transformers leaves to the architecture."""
                 model = super().load_model(*arguments, **options)
                 model.config.normalize_before = model.config.model_type in {"pegasus", "mbart", "m2m_100"}
                 model.config.normalize_embedding = model.config.model_type in {"bart", "mbart"}
@@ -38,6 +38,5 @@ class Conversion(Step):
         try:
             Converter(str(source), trust_remote_code=False).convert(str(folder / CONVERTED))
         except (ValueError, NotImplementedError) as error:
-            log.info(
-                f"transformers will run this model, since CTranslate2 cannot: {str(error).partition(' (supported')[0]}"
-            )
+            reason, _, _ = str(error).partition(" (supported")  # The rest lists every architecture that it knows.
+            log.info(f"transformers will run this model, since CTranslate2 cannot: {reason}")
