@@ -18,17 +18,26 @@ class Category(Options):
 def read_categories(path: Path) -> dict[str, dict[str, str]]:
     """Each category's named questions, under its key and under its name, both in lower case."""
     try:
-        found = TypeAdapter(dict[int | str, Category]).validate_python(read_yaml(path))
+        categories = TypeAdapter(dict[int | str, Category]).validate_python(read_yaml(path))
     except ValidationError as error:
         fault = error.errors()[0]
         place = "".join(f"{part}: " for part in fault["loc"])
         advice = "Each category has a `name`, and `aspects` that map a name to a question."
         raise InputError(f"{path}: {place}{fault['msg']}. {advice}") from error
-    return {str(label).lower(): entry.aspects for key, entry in found.items() for label in (key, entry.name)}
+
+    questions_by_label = {}
+    for key, category in categories.items():
+        questions_by_label[str(key).lower()] = category.aspects
+        questions_by_label[category.name.lower()] = category.aspects
+    return questions_by_label
 
 
-def questions(cluster: Cluster, given: list[str] | None, categories: dict[str, dict[str, str]]) -> dict[str, str]:
-    """By name. A user's own question is its own name."""
-    if given is None and not cluster.aspects:
-        return categories.get(cluster.category.strip().lower(), {})
-    return {text: text for text in (cluster.aspects if given is None else given)}
+def questions(
+    cluster: Cluster, user_questions: list[str] | None, categories: dict[str, dict[str, str]]
+) -> dict[str, str]:
+    """The cluster's questions by name. A question that does not come from a category is its own name."""
+    if user_questions is not None:
+        return {question: question for question in user_questions}
+    if cluster.aspects:
+        return {question: question for question in cluster.aspects}
+    return categories.get(cluster.category.strip().lower(), {})

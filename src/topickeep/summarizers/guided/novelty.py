@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
 
 from topickeep.rouge.scoring import score
@@ -11,36 +12,55 @@ from topickeep.rouge.settings import RougeSettings
 from topickeep.text.vectors import tfidf
 
 MEASURES = "rouge1", "rouge2", "rouge3", "rouge4", "rougeL", "rougeW", "rougeSU"
-NEAREST = 5  # earlier sentences; those further off share next to nothing with the candidate
+NEAREST = 5  # Only so many earlier sentences count, since those further off share next to nothing with a candidate.
+DECIMALS = 10  # Cosines are rounded, so that rounding errors break no ties.
+NEGLIGIBLE_LENGTH = 1e-8  # A vector this short is rounding error, and has no direction.
 
 
 def by_rouge(candidates: Sequence[str], earlier: Sequence[str]) -> NDArray[np.float64]:
     """The mean of all the measures' precision, which is the share of the candidate that has been told before."""
-    nearest = np.argsort(-cosines(candidates, earlier), kind="stable")[:, :NEAREST]
-    told = [["\n".join(earlier[index] for index in row)] for row in nearest]
-    scores = score(candidates, told, MEASURES, RougeSettings())
-    return np.asarray(np.mean([scores[f"{measure}_precision"] for measure in MEASURES], axis=0))
+    nearest = np.argsort(-cosines(candidates, earlier), kind="stable")[:, :NEAREST]  # candidates x NEAREST
+    references = []
+    for indices in nearest:
+        nearest_text = "\n".join(earlier[index] for index in indices)
+        references.append([nearest_text])
+    scores = score(candidates, references, MEASURES, RougeSettings())
+    precisions = [scores[f"{measure}_precision"] for measure in MEASURES]  # measures x candidates
+    return np.asarray(np.mean(precisions, axis=0))
 
 
 def by_lsa(candidates: Sequence[str], earlier: Sequence[str], dimensions: int | None = None) -> NDArray[np.float64]:
     """The mean cosine to the nearest earlier sentences."""
-    return np.asarray(np.sort(cosines(candidates, earlier, dimensions))[:, -NEAREST:].mean(axis=1))
+    rising_cosines = np.sort(cosines(candidates, earlier, dimensions))  # candidates x earlier sentences
+    return np.asarray(rising_cosines[:, -NEAREST:].mean(axis=1))
 
 
 def cosines(candidates: Sequence[str], earlier: Sequence[str], dimensions: int | None = None) -> NDArray[np.float64]:
-    """Candidates x earlier sentences. An SVD that drops no dimension changes no cosine, so it is then left out."""
-    vectors, split = tfidf([*candidates, *earlier]), len(candidates)
-    if dimensions is None or dimensions >= min(vectors.shape):
-        return np.asarray((vectors[:split] @ vectors[split:].T).toarray().round(10))
-    left, singular, _ = svds(vectors, dimensions, rng=0)
-    reduced = left * singular
+    """The cosines of TF-IDF vectors, reduced to `dimensions` if that is set: candidates x earlier sentences."""
+    vectors = tfidf([*candidates, *earlier])  # sentences x terms
+    first_earlier = len(candidates)
+    if dimensions is None or dimensions >= min(vectors.shape):  # An SVD that drops no dimension changes no cosine.
+        products = (vectors[:first_earlier] @ vectors[first_earlier:].T).toarray()
+    else:
+        reduced = _reduce(vectors, dimensions)
+        products = reduced[:first_earlier] @ reduced[first_earlier:].T
+    return np.asarray(products.round(DECIMALS))
+
+
+def _reduce(vectors: csr_array, dimensions: int) -> NDArray[np.float64]:
+    """Unit vectors in the space of the largest singular values: sentences x dimensions."""
+    left_vectors, singular_values, _ = svds(vectors, dimensions, rng=0)
+    reduced = left_vectors * singular_values
     lengths = np.linalg.norm(reduced, axis=1, keepdims=True)
-    reduced /= np.where(lengths > 1e-8, lengths, np.inf)  # rounding error has no direction
-    return np.asarray((reduced[:split] @ reduced[split:].T).round(10))
+    reduced /= np.where(lengths > NEGLIGIBLE_LENGTH, lengths, np.inf)
+    return np.asarray(reduced)
 
 
 def novel_first(similarity: NDArray[np.float64], share: float) -> list[int]:
-    """That share of the candidates which is least similar, in the walk's order; then the rest, least similar first."""
-    order: list[int] = np.argsort(similarity, kind="stable").tolist()
-    kept = int(np.ceil(share * len(order)))
-    return sorted(order[:kept]) + order[kept:]
+    """Rank the candidates for an update.
+
+    The least similar `share` of them comes first, in the walk's order. The rest follow, least similar first.
+    """
+    least_similar_first: list[int] = np.argsort(similarity, kind="stable").tolist()
+    novel_count = int(np.ceil(share * len(similarity)))
+    return sorted(least_similar_first[:novel_count]) + least_similar_first[novel_count:]

@@ -1,29 +1,38 @@
 """The steps of section 2, in order, for one cluster."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from topickeep.core.records import Cluster, Sentence
 from topickeep.summarizers import Explained, Reason, Workload
 from topickeep.summarizers.guided import Guided, aspects, novelty
 from topickeep.summarizers.guided.categories import questions, read_categories
 from topickeep.summarizers.guided.edges import Edges
-from topickeep.summarizers.guided.features import Cues, mix, title_matches
+from topickeep.summarizers.guided.features import Cues, Feature, mix, title_matches
 from topickeep.summarizers.guided.keywords import Thesaurus, keywords
 from topickeep.summarizers.guided.readability import stands_alone
-from topickeep.summarizers.guided.signatures import Background
-from topickeep.summarizers.guided.walk import Step, walk
+from topickeep.summarizers.guided.signatures import Background, count_terms
+from topickeep.summarizers.guided.walk import Visit, walk
 from topickeep.text.annotation.wordnet import WordNet
 from topickeep.text.budget import choose, count_words, extract
 from topickeep.text.sentences import split_all
 
-open_wordnet = cache(WordNet)  # it takes seconds
+open_wordnet = cache(WordNet)  # Opening it takes seconds.
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """The sentences that the walk may visit. Each list has one item for each of them."""
+
+    sentences: list[Sentence]
+    stems: list[set[str]]  # of its keywords
+    expanded_stems: list[set[str]]  # of its keywords and their synonyms
 
 
 class Pipeline:
@@ -31,84 +40,134 @@ class Pipeline:
         if work.model is None or work.wordnet is None:
             raise ValueError("guided needs WordNet, and the folder that its `train` filled")
         self.options = options
-        self.categories, self.cues = read_categories(options.categories), Cues(options.cue_words)
+        self.categories = read_categories(options.categories)
+        self.cues = Cues(options.cue_words)
         self.background = Background.load(work.model)
         self.thesaurus = Thesaurus(open_wordnet(work.wordnet), options.senses)
 
     def summarize(self, cluster: Cluster, words: int) -> Explained:
-        sentences = nodes(list(chain(*cluster.annotation.documents)), words)
+        sentences = usable_sentences(cluster, words)
         if not sentences:
             return Explained("", [])
-        stems = [set(keywords(sentence)) for sentence in sentences]
-        expanded = [own | self.thesaurus.expand(sentence) for own, sentence in zip(stems, sentences, strict=True)]
-        named = questions(cluster, self.options.aspects, self.categories)
-        asked = [aspects.expand(name, question, self.thesaurus) for name, question in named.items()]
-        matches = aspects.match(asked, sentences, stems)
-        parts = self.weigh(cluster, sentences, stems, expanded, matches)
-        weights = sum(parts.values(), np.zeros(len(sentences)))
 
-        path = walk(weights, Edges(stems, expanded), self.options.max_overlap)
-        steps = opening(path, sentences, self.options.pool * words)
-        candidates = [sentences[step.node].text for step in steps]
-        told = self.told_before(candidates, cluster)
-        ranking = range(len(steps)) if told is None else novelty.novel_first(told, self.options.novel_share)
+        # Weigh each sentence.
+        nodes = self.nodes(sentences)
+        cluster_aspects = self.aspects_of(cluster)
+        matches = aspects.match(cluster_aspects, sentences, nodes.stems)
+        weight_parts = mix(self.features(cluster, nodes, matches))
+        weights = sum(weight_parts.values(), np.zeros(len(sentences)))
 
-        def reason(place: int, text: str) -> Reason:
-            node, probability = steps[place]
-            shares = " + ".join(f"{name} {part[node]:.2f}" for name, part in parts.items() if part[node])
-            why = [
-                f"step {place + 1}, " + ("the heaviest left" if probability is None else f"P = {probability:.2f}"),
-                f"weight {weights[node]:.2f} = {shares or 'no keyword'}",
-                *([] if told is None else [f"similarity to earlier documents {told[place]:.2f}"]),
-            ]
-            return Reason(text, "; ".join(why), [asked[index].name for index in np.flatnonzero(matches.covered[node])])
+        # The first sentences of the walk are the candidates. A `place` is a position among them.
+        edges = Edges(nodes.stems, nodes.expanded_stems)
+        visits = first_visits(walk(weights, edges, self.options.max_overlap), sentences, self.options.pool * words)
+        candidates = [sentences[visit.node].text for visit in visits]
 
-        chosen = sorted(choose(candidates, ranking, words), key=lambda place: steps[place].node)
-        reasons = [reason(place, candidates[place]) for place in chosen]
-        reasons = reasons or [reason(ranking[0], extract(candidates, ranking, words))]  # none fits, so one is cut
+        # An update prefers the candidates that are new.
+        earlier_similarity = self.similarity_to_earlier(candidates, cluster)
+        if earlier_similarity is None:
+            ranking = list(range(len(candidates)))
+        else:
+            ranking = novelty.novel_first(earlier_similarity, self.options.novel_share)
+
+        reasons = []
+        for place, text in fill_budget(candidates, visits, ranking, words):
+            node = visits[place].node
+            why = [_explain_visit(visits[place], place), _explain_weight(node, weights, weight_parts)]
+            if earlier_similarity is not None:
+                why.append(f"similarity to earlier documents {earlier_similarity[place]:.2f}")
+            covered_aspects = [cluster_aspects[index].name for index in np.flatnonzero(matches.covered[node])]
+            reasons.append(Reason(text, "; ".join(why), covered_aspects))
         return Explained("\n".join(reason.sentence for reason in reasons), reasons)
 
-    def weigh(
-        self,
-        cluster: Cluster,
-        sentences: Sequence[Sentence],
-        stems: Sequence[set[str]],
-        expanded: Sequence[set[str]],
-        matches: aspects.Matches,
-    ) -> dict[str, NDArray[np.float64]]:
+    def nodes(self, sentences: list[Sentence]) -> Nodes:
+        stems = []
+        expanded_stems = []
+        for sentence in sentences:
+            sentence_stems = set(keywords(sentence))
+            stems.append(sentence_stems)
+            expanded_stems.append(sentence_stems | self.thesaurus.expand(sentence))
+        return Nodes(sentences, stems, expanded_stems)
+
+    def aspects_of(self, cluster: Cluster) -> list[aspects.Aspect]:
+        named_questions = questions(cluster, self.options.aspects, self.categories)
+        return [aspects.expand(name, question, self.thesaurus) for name, question in named_questions.items()]
+
+    def features(self, cluster: Cluster, nodes: Nodes, matches: aspects.Matches) -> dict[str, Feature]:
+        """What makes a sentence weigh more, under the names that the reasons show."""
         options = self.options
-        signature = self.background.signature(Counter(chain(*map(keywords, chain(*cluster.annotation.documents)))))
-        features: dict[str, tuple[float, ArrayLike]] = {
-            "signature": (1, [math.fsum(map(signature.__getitem__, own)) / max(len(own), 1) for own in stems]),
-            "aspect words": (options.aspect_weight, matches.words.sum(axis=1)),
-            "entities": (options.entity_weight, matches.entities.sum(axis=1)),
+        signature = self.background.signature(count_terms([cluster]))
+        features = {
+            "signature": Feature(1, [_mean_weight(stems, signature) for stems in nodes.stems]),
+            "aspect words": Feature(options.aspect_weight, matches.words.sum(axis=1)),
+            "entities": Feature(options.entity_weight, matches.entities.sum(axis=1)),
         }
         if options.run == 2:
-            features["title"] = options.title_weight, title_matches(cluster.title, expanded)
-            features["cue words"] = options.cue_weight, [self.cues.found_in(sentence.text) for sentence in sentences]
-        return mix(features)
+            has_cue = [self.cues.found_in(sentence.text) for sentence in nodes.sentences]
+            features["title"] = Feature(options.title_weight, title_matches(cluster.title, nodes.expanded_stems))
+            features["cue words"] = Feature(options.cue_weight, has_cue)
+        return features
 
-    def told_before(self, candidates: list[str], cluster: Cluster) -> NDArray[np.float64] | None:
-        """Each candidate's similarity to the earlier documents, if this is an update."""
-        if not (self.options.update and (earlier := split_all(cluster.earlier_documents))):
+    def similarity_to_earlier(self, candidates: list[str], cluster: Cluster) -> NDArray[np.float64] | None:
+        """Each candidate's similarity to the earlier documents, or None if this is not an update."""
+        if not self.options.update:
+            return None
+        earlier_sentences = split_all(cluster.earlier_documents)
+        if not earlier_sentences:
             return None
         if self.options.run == 1:
-            return novelty.by_rouge(candidates, earlier)
-        return novelty.by_lsa(candidates, earlier, self.options.dimensions)
+            return novelty.by_rouge(candidates, earlier_sentences)
+        return novelty.by_lsa(candidates, earlier_sentences, self.options.dimensions)
 
 
-def nodes(sentences: list[Sentence], words: int) -> list[Sentence]:
-    """Those that fit and stand alone, provided that they can fill the budget; else all that have a word."""
-    sized = [(sentence, length) for sentence in sentences if (length := count_words(sentence.text))]
-    good = [(sentence, length) for sentence, length in sized if length <= words and stands_alone(sentence)]
-    return [sentence for sentence, _ in (good if sum(length for _, length in good) >= words else sized)]
+def usable_sentences(cluster: Cluster, words: int) -> list[Sentence]:
+    """The sentences that fit the budget and stand alone. If those cannot fill it, all that have a word."""
+    with_words = []
+    readable = []
+    readable_words = 0
+    for sentence in chain.from_iterable(cluster.annotation.documents):
+        length = count_words(sentence.text)
+        if length == 0:
+            continue
+        with_words.append(sentence)
+        if length <= words and stands_alone(sentence):
+            readable.append(sentence)
+            readable_words += length
+    return readable if readable_words >= words else with_words
 
 
-def opening(path: Iterable[Step], sentences: Sequence[Sentence], words: float) -> list[Step]:
-    """The first steps, up to the one with which they hold so many words."""
-    steps = []
-    for step in path:
-        steps.append(step)
-        if (words := words - count_words(sentences[step.node].text)) <= 0:
+def first_visits(all_visits: Iterable[Visit], sentences: Sequence[Sentence], words: float) -> list[Visit]:
+    """The first visits, up to the one with which their sentences hold so many words."""
+    visits = []
+    words_missing = words
+    for visit in all_visits:
+        visits.append(visit)
+        words_missing -= count_words(sentences[visit.node].text)
+        if words_missing <= 0:
             break
-    return steps
+    return visits
+
+
+def fill_budget(candidates: list[str], visits: list[Visit], ranking: list[int], words: int) -> list[tuple[int, str]]:
+    """The place and text of each chosen candidate, in source order. If none fits, the best one is cut."""
+    chosen_places = choose(candidates, ranking, words)
+    if not chosen_places:
+        return [(ranking[0], extract(candidates, ranking, words))]
+    chosen_places.sort(key=lambda place: visits[place].node)
+    return [(place, candidates[place]) for place in chosen_places]
+
+
+def _mean_weight(stems: set[str], signature: dict[str, float]) -> float:
+    total = math.fsum(signature[stem] for stem in stems)  # An exact sum does not depend on the set's order.
+    return total / max(len(stems), 1)
+
+
+def _explain_visit(visit: Visit, place: int) -> str:
+    if visit.probability is None:
+        return f"step {place + 1}, the heaviest left"
+    return f"step {place + 1}, P = {visit.probability:.2f}"
+
+
+def _explain_weight(node: int, weights: NDArray[np.float64], weight_parts: dict[str, NDArray[np.float64]]) -> str:
+    addends = [f"{name} {part[node]:.2f}" for name, part in weight_parts.items() if part[node]]
+    breakdown = " + ".join(addends) or "no keyword"
+    return f"weight {weights[node]:.2f} = {breakdown}"

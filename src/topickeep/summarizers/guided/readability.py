@@ -25,19 +25,37 @@ POINTING_BACK = {
     "however",
     "so",
 }
-CHATTER = {"i", "me", "my", "you", "your"}  # not "we", which is how a scientific abstract reports
+CHATTER = {"i", "me", "my", "you", "your"}  # "We" is not here, since that is how a scientific abstract reports.
 CREDIT = re.compile(r"photo ?[:/]|\bap photo|getty ?images|https?://|(hide|toggle) caption")
 
 
 def stands_alone(sentence: Sentence) -> bool:
     """A whole statement, with its quotations closed, that does not point back, address the reader or credit a photo."""
-    text, pieces = sentence.text, QUOTATION_MARK.split(sentence.text)
+    text = sentence.text
     return (
-        not FINITE_VERBS.isdisjoint(sentence.tags)
-        and text.rstrip(CLOSING_MARKS).endswith(".")
-        and len(pieces) % 2 == 1
-        and count_words(text) >= SHORTEST_FILLER
-        and POINTING_BACK.isdisjoint(words(text)[:1])
-        and CHATTER.isdisjoint(words(" ".join(pieces[::2])))
+        _is_whole_statement(sentence)
+        and _closes_its_quotations(text)
+        and not _points_back(text)
+        and not _chats_outside_quotations(text)
         and not CREDIT.search(text.lower())
     )
+
+
+def _is_whole_statement(sentence: Sentence) -> bool:
+    has_finite_verb = not FINITE_VERBS.isdisjoint(sentence.tags)
+    has_full_stop = sentence.text.rstrip(CLOSING_MARKS).endswith(".")
+    return has_finite_verb and has_full_stop and count_words(sentence.text) >= SHORTEST_FILLER
+
+
+def _closes_its_quotations(text: str) -> bool:
+    return len(QUOTATION_MARK.findall(text)) % 2 == 0
+
+
+def _points_back(text: str) -> bool:
+    text_words = words(text)
+    return bool(text_words) and text_words[0] in POINTING_BACK
+
+
+def _chats_outside_quotations(text: str) -> bool:
+    unquoted_pieces = QUOTATION_MARK.split(text)[::2]  # The pieces lie outside and inside quotations in turn.
+    return not CHATTER.isdisjoint(words(" ".join(unquoted_pieces)))

@@ -8,23 +8,36 @@ from numpy.typing import NDArray
 
 from topickeep.summarizers.guided.edges import Edges
 
+DECIMALS = 10  # Scores that agree in so many decimals tie, and the first sentence wins.
 
-class Step(NamedTuple):
+
+class Visit(NamedTuple):
+    """The walk's arrival at a sentence."""
+
     node: int
-    probability: float | None  # None where the walk starts
+    probability: float | None  # of the step that led here; None where the walk starts
 
 
-def walk(weights: NDArray[np.float64], edges: Edges, max_overlap: float) -> Iterator[Step]:
-    """Each sentence at most once. Where no edge leads on, the walk starts again.
+def walk(weights: NDArray[np.float64], edges: Edges, max_overlap: float) -> Iterator[Visit]:
+    """Visit each sentence at most once. Where no edge leads on, the walk starts again.
 
     A retelling of the last sentence would always be the likeliest step, so those above `max_overlap` are passed over.
     """
-    unvisited, pull = np.ones(len(weights), bool), np.zeros(len(weights))
-    while unvisited.any():
-        alpha = pull.sum()  # equation 3
-        scores = pull / alpha if alpha else np.where(unvisited, weights, -1)  # equation 2, or equation 1
-        node = int(scores.round(10).argmax())
-        yield Step(node, float(scores[node]) if alpha else None)
-        unvisited[node] = False
-        unvisited &= edges.overlap(node) <= max_overlap
-        pull = weights * edges.similarity(node) * unvisited
+    available = np.ones(len(weights), bool)
+    attraction = np.zeros(len(weights))  # each sentence's weight times its similarity to the last one visited
+    while available.any():
+        alpha = attraction.sum()  # equation 3
+        if alpha:
+            probabilities = attraction / alpha  # equation 2
+            node = _best(probabilities)
+            yield Visit(node, float(probabilities[node]))
+        else:
+            node = _best(np.where(available, weights, -1))  # equation 1
+            yield Visit(node, None)
+        available[node] = False
+        available &= edges.overlap(node) <= max_overlap
+        attraction = np.where(available, weights * edges.similarity(node), 0)
+
+
+def _best(scores: NDArray[np.float64]) -> int:
+    return int(scores.round(DECIMALS).argmax())
