@@ -39,7 +39,8 @@ class SummPip(Summarizer):
         from topickeep.summarizers.summpip.word_vectors import Corpus, from_file, word2vec
 
         corpus = Corpus(work.clusters)
-        (from_file(self.vectors, corpus) if self.vectors else word2vec(corpus, self.seed)).whitened().save(folder)
+        vectors = from_file(self.vectors, corpus) if self.vectors else word2vec(corpus, self.seed)
+        vectors.whitened().save(folder)
 
     def summarize_all(self, work: Workload) -> Iterator[str]:
         from topickeep.summarizers.summpip.pipeline import summarize
@@ -49,6 +50,7 @@ class SummPip(Summarizer):
 
         assert work.model is not None
         assert work.wordnet is not None
-        vectors, wordnet = WordVectors.load(work.model), WordNet(work.wordnet)
+        vectors = WordVectors.load(work.model)
+        wordnet = WordNet(work.wordnet)
         linker = Linker(vectors, wordnet.derived_nouns, self.word_similarity, self.sentence_similarity)
         return (summarize(cluster.annotation.documents, work.words, linker, self) for cluster in work.clusters)

@@ -5,30 +5,49 @@ from itertools import pairwise
 
 from topickeep.summarizers.summpip.word_graph import Path, WordGraph
 
-CLOSERS = {"(": ")", "[": "]", "{": "}", "“": "”", '"': '"'}  # single quotes cannot be told from apostrophes
+# Single quotation marks are left out, since they cannot be told from apostrophes.
+CLOSERS = {"(": ")", "[": "]", "{": "}", "“": "”", '"': '"'}
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 MARK = re.compile(f"[{re.escape(''.join(CLOSERS | OPENERS))}]")
-QUOTATION = re.compile(r'(?:(?<!\S)"\s*|")([^"]*?)(?:\s*"(?!\w)|")')
+CURLY_QUOTE = re.compile("[“”]")
 BULLETS = "|•·►▶■* "
-OPENING = re.compile(r'"\w|(?<=: )"')
-CLOSING = re.compile(r'(?:(?<=\S)|(?<=[,.?!] ))"(?!\w)')
+
+# A quotation in straight marks. Its group leaves out the spaces that a tokenizer put inside the marks.
+QUOTATION = re.compile(r'(?:(?<!\S)"\s*|")(?P<quoted>[^"]*?)(?:\s*"(?!\w)|")')
+OPENING_QUOTE = re.compile(r'"\w|(?<=: )"')  # before a word, or after a colon
+CLOSING_QUOTE = re.compile(r'(?:(?<=\S)|(?<=[,.?!] ))"(?!\w)')  # after a word or punctuation, and not before a word
+
 LOOSE_SPACE = re.compile(
-    r"(?<=[(\[{“]) | (?=[)\]}”]|[,.;:!?%]+(?!\w)|n['’]t\b)|(?<=[$£]) (?=\d)|(?<=\d:) (?=\d\d\b)|(?<=s) (?=['’] )"
+    r"(?<=[(\[{“]) "  # after an opening mark
+    r"| (?=[)\]}”]|[,.;:!?%]+(?!\w)|n['’]t\b)"  # before a closing mark, punctuation or "n't"
+    r"|(?<=[$£]) (?=\d)"  # in "$ 5"
+    r"|(?<=\d:) (?=\d\d\b)"  # in "8: 30"
+    r"|(?<=s) (?=['’] )"  # in "the farmers ' fields"
 )
-LOOSE_CLITIC = re.compile(r"(?<=\w) (['’]) ?(?=(?:s|t|d|m|ll|re|ve)\b)")
+LOOSE_CLITIC = re.compile(r"(?<=\w) (['’]) ?(?=(?:s|t|d|m|ll|re|ve)\b)")  # as in "we ' ll"
 FULL_STOP = re.compile(r"[.?!]\W*$")
-FIRST_WORD = re.compile(r"^(\W*)([^\W\d_][^\W_]*)")
+FIRST_WORD = re.compile(r"^(?P<marks>\W*)(?P<word>[^\W\d_][^\W_]*)")
 
 
 def spell(graph: WordGraph, path: Path) -> str:
-    """Each word is cased and spaced as in a sentence that has it after the same word, the last one used if it can."""
-    text, source = [], 0
-    for before, node in pairwise(path[:-1]):
-        sources = [route for route, place in graph.places[node].items() if graph.routes[route][place - 1] == before]
-        source = source if source in sources else sources[0]
-        sentence, index = graph.sentences[source], graph.places[node][source] - 1
-        text.append(" " * (index > 0 and sentence.spaces[index - 1]) + sentence.words[index])
-    return "".join(text)
+    """The path as text.
+
+    Each word is cased and spaced as in a sentence that has it after the same word. Where several do, the sentence that
+    gave the last word is preferred.
+    """
+    pieces = []
+    source = 0  # the number of the sentence that gave the last word
+    for previous_node, node in pairwise(path[:-1]):
+        positions = graph.positions[node]
+        sources = [number for number in positions if graph.routes[number][positions[number] - 1] == previous_node]
+        if source not in sources:
+            source = sources[0]
+        sentence = graph.sentences[source]
+        word_index = positions[source] - 1  # A route has START before its first word.
+        if word_index > 0 and sentence.spaces[word_index - 1]:
+            pieces.append(" ")
+        pieces.append(sentence.words[word_index])
+    return "".join(pieces)
 
 
 def unpaired(text: str) -> list[str]:
@@ -43,24 +62,62 @@ def unpaired(text: str) -> list[str]:
 
 
 def tidy(text: str) -> str:
-    """With marks in pairs, without the spaces of a tokenized source, and with a capital letter."""
-    text = QUOTATION.sub(lambda found: found[1] and f'"{found[1]}"', _paired(text.lstrip(BULLETS)))
-    text = LOOSE_SPACE.sub("", LOOSE_CLITIC.sub(r"\1", " ".join(text.split())))
-    return FIRST_WORD.sub(lambda found: found[1] + (found[2].capitalize() if found[2].islower() else found[2]), text)
+    """The text with its marks in pairs, without the spaces of a tokenized source, and with a capital letter."""
+    text = text.lstrip(BULLETS)
+    text = _pair_straight_quotes(text)
+    text = _pair_other_marks(text)
+    text = QUOTATION.sub(_tight_quotation, text)
+    text = " ".join(text.split())
+    text = LOOSE_CLITIC.sub(r"\1", text)
+    text = LOOSE_SPACE.sub("", text)
+    return FIRST_WORD.sub(_capitalized, text)
 
 
-def _paired(text: str) -> str:
-    """A quotation or aside that runs on into other sentences is closed, or opened, at this one's edge."""
-    if '"' in text:  # some sources open with one style and close with the other
-        text = re.sub("[“”]", '"', text)
-        text = '"' * _starts_in_a_quotation(text) + text
-        text += '"' * (text.count('"') % 2)
-    marks = [mark for mark in unpaired(text) if mark != '"'][::-1]
-    return "".join([*(OPENERS.get(mark, "") for mark in marks), text, *(CLOSERS.get(mark, "") for mark in marks)])
+def _tight_quotation(match: re.Match[str]) -> str:
+    """An empty quotation is dropped."""
+    quoted = match["quoted"]
+    return f'"{quoted}"' if quoted else ""
+
+
+def _capitalized(match: re.Match[str]) -> str:
+    """A word that has a capital anywhere, such as "iPhone", stays as it is."""
+    word = match["word"]
+    if word.islower():
+        word = word.capitalize()
+    return match["marks"] + word
+
+
+def _pair_straight_quotes(text: str) -> str:
+    """A quotation that runs on into other sentences is closed, or opened, at this one's edge."""
+    if '"' not in text:
+        return text
+    text = CURLY_QUOTE.sub('"', text)  # Some sources open with one style and close with the other.
+    if _starts_in_a_quotation(text):
+        text = '"' + text
+    if text.count('"') % 2 == 1:
+        text += '"'
+    return text
+
+
+def _pair_other_marks(text: str) -> str:
+    """Do the same for brackets and curly quotation marks."""
+    missing_openers = ""
+    missing_closers = ""
+    for mark in reversed(unpaired(text)):
+        if mark != '"':
+            missing_openers += OPENERS.get(mark, "")
+            missing_closers += CLOSERS.get(mark, "")
+    return missing_openers + text + missing_closers
 
 
 def _starts_in_a_quotation(text: str) -> bool:
     """Straight marks open and close in turn, so each that looks like one or the other votes on what the first does."""
-    places = [place for place, character in enumerate(text) if character == '"']
-    closing = [bool(CLOSING.match(text, place)) - bool(OPENING.match(text, place)) for place in places]
-    return sum(closing[::2]) > sum(closing[1::2])
+    positions = [position for position, character in enumerate(text) if character == '"']
+    votes_for_closing = 0
+    for number, position in enumerate(positions):
+        vote = 1 if number % 2 == 0 else -1  # Every other mark does the opposite of the first.
+        if CLOSING_QUOTE.match(text, position):
+            votes_for_closing += vote
+        if OPENING_QUOTE.match(text, position):
+            votes_for_closing -= vote
+    return votes_for_closing > 0

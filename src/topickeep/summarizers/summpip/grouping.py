@@ -1,4 +1,4 @@
-"""Spectral clustering of the sentence graph."""
+"""Divide the sentence graph into groups, by spectral clustering."""
 
 import warnings
 
@@ -9,24 +9,35 @@ from scipy.linalg import eigh, qr
 
 from topickeep.summarizers.summpip.word_vectors import unit
 
+DECIMALS = 10
+
 
 def spectrum(links: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """The eigenvectors of the regularised Laplacian, I - (D + τ)^-½ A (D + τ)^-½, lowest eigenvalue first.
+    """The eigenvectors of the regularised Laplacian, I - (D + τ)^-½ A (D + τ)^-½, as columns, lowest eigenvalue first.
 
-    τ is the mean degree (Qin and Rohe 2013). Without it, each stray sentence or pair would claim a cluster.
+    τ is the mean degree (Qin and Rohe 2013). Without it, each stray sentence or pair would claim a group.
     """
     degrees = links.sum(axis=1)
-    scale = (degrees + (degrees.mean() or 1)) ** -0.5
-    return np.asarray(eigh(np.eye(len(links)) - scale[:, None] * links * scale, driver="evd")[1])
+    tau = degrees.mean() or 1
+    scale = (degrees + tau) ** -0.5
+    laplacian = np.eye(len(links)) - scale[:, None] * links * scale  # sentences x sentences
+    _, eigenvectors = eigh(laplacian, driver="evd")
+    return np.asarray(eigenvectors)
 
 
 def partition(eigenvectors: NDArray[np.float64], count: int) -> list[list[int]]:
-    """At most `count` clusters, by k-means on the first `count` eigenvectors."""
-    if count >= len(eigenvectors):
-        return [[index] for index in range(len(eigenvectors))]
-    leading = eigenvectors[:, :count].round(10)  # or the rounding error of an unlinked sentence becomes its direction
+    """At most `count` groups of sentence numbers, by k-means on the first `count` eigenvectors."""
+    sentence_count = len(eigenvectors)
+    if count >= sentence_count:
+        return [[index] for index in range(sentence_count)]
+
+    # Without rounding, the rounding error of an unlinked sentence would become its direction.
+    leading = eigenvectors[:, :count].round(DECIMALS)  # sentences x count
     points = unit(leading)
-    starts = qr(leading.T, mode="r", pivoting=True)[1][:count]  # far apart, and no seed (Damle et al. 2019)
-    with warnings.catch_warnings(action="ignore"):  # a cluster may fall empty
-        labels = kmeans2(points, points[starts], minit="matrix")[1]
+
+    # The pivots of a QR decomposition are far apart, and need no seed (Damle et al. 2019).
+    _, pivots = qr(leading.T, mode="r", pivoting=True)
+    first_centres = points[pivots[:count]]
+    with warnings.catch_warnings(action="ignore"):  # A group may fall empty.
+        _, labels = kmeans2(points, first_centres, minit="matrix")
     return sorted(np.flatnonzero(labels == label).tolist() for label in np.unique(labels))

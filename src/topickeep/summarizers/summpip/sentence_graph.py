@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,8 @@ from numpy.typing import NDArray
 from topickeep.core.records import Sentence
 from topickeep.summarizers.summpip.word_vectors import WordVectors, unit
 from topickeep.text.words import stop_words, words
+
+Place = tuple[int, int]  # the number of a sentence's document, and its own number there
 
 LIGHT_VERBS = {"be", "do", "have", "get"}
 MARKERS = re.compile(
@@ -30,46 +31,64 @@ class Linker:
     word_similarity: float
     sentence_similarity: float
 
-    def graph(self, sentences: Sequence[Sentence], places: Sequence[tuple[int, int]]) -> NDArray[np.bool_]:
-        """Symmetric, without self-links. A sentence's place is its document's number and its own number there."""
+    def graph(self, sentences: Sequence[Sentence], places: Sequence[Place]) -> NDArray[np.bool_]:
+        """Which sentences are linked: sentences x sentences, symmetric, and without links from one to itself."""
         links = share_an_entity(sentences) | self.are_similar(sentences)
-        for later, ((document, number), place) in enumerate(pairwise(places), 1):
-            if place == (document, number + 1):
-                first, second = sentences[later - 1], sentences[later]
-                links[later - 1, later] |= opens_with_a_marker(second) or self.names_an_event(first, second)
-        links = np.triu(links, 1)
-        return links | links.T
+        for index in range(len(sentences) - 1):
+            if _are_neighbours(places[index], places[index + 1]):
+                first = sentences[index]
+                second = sentences[index + 1]
+                if opens_with_a_marker(second) or self.names_an_event(first, second):
+                    links[index, index + 1] = True
+        forward_links = np.triu(links, 1)
+        return forward_links | forward_links.T
 
     def names_an_event(self, first: Sentence, second: Sentence) -> bool:
         """Deverbal noun reference: "they attacked", then "the attack" or "the assault"."""
-        derived = {noun for verb in _lemmas(first, "VB") - LIGHT_VERBS for noun in self.derived_nouns(verb)}
+        derived_nouns: set[str] = set()
+        for verb in _lemmas(first, "VB") - LIGHT_VERBS:
+            derived_nouns.update(self.derived_nouns(verb))
         nouns = _lemmas(second, "NN")
-        cosines = self.vectors.of(sorted(derived)) @ self.vectors.of(sorted(nouns)).T
-        return bool(derived & nouns or (cosines > self.word_similarity).any())
+        if derived_nouns & nouns:
+            return True
+        cosines = self.vectors.of(sorted(derived_nouns)) @ self.vectors.of(sorted(nouns)).T  # derived nouns x nouns
+        return bool((cosines > self.word_similarity).any())
 
     def are_similar(self, sentences: Sequence[Sentence]) -> NDArray[np.bool_]:
-        """By the cosine between the means of their content words' vectors."""
-        stop = stop_words()
-        content = ([word for word in words(sentence.text) if word not in stop] for sentence in sentences)
-        means = unit(np.array([self.vectors.of(tokens).sum(axis=0) for tokens in content]))
-        return np.asarray(means @ means.T > self.sentence_similarity)
+        """Sentence similarity: the cosine between the means of their content words' vectors is high."""
+        stop_list = stop_words()
+        vector_sums = []
+        for sentence in sentences:
+            content_words = [word for word in words(sentence.text) if word not in stop_list]
+            vector_sums.append(self.vectors.of(content_words).sum(axis=0))
+        directions = unit(np.array(vector_sums))  # sentences x dimensions
+        return np.asarray(directions @ directions.T > self.sentence_similarity)
 
 
 def opens_with_a_marker(sentence: Sentence) -> bool:
-    return bool(MARKERS.match(" ".join(words(sentence.text))))
+    """Discourse markers: the sentence begins with a word such as "however"."""
+    plain_text = " ".join(words(sentence.text))
+    return bool(MARKERS.match(plain_text))
 
 
 def share_an_entity(sentences: Sequence[Sentence]) -> NDArray[np.bool_]:
-    """Entity continuation: the same words, of the same type."""
-    mentions = defaultdict(list)
+    """Entity continuation: both mention an entity with the same words and the same type."""
+    sentences_by_entity = defaultdict(list)
     for index, sentence in enumerate(sentences):
-        for start, end, label in sentence.entities:
-            mentions[" ".join(sentence.words[start:end]).lower(), label].append(index)
+        for entity in sentence.entities:
+            name = " ".join(sentence.words[entity.start : entity.end]).lower()
+            sentences_by_entity[name, entity.label].append(index)
+
     links = np.zeros((len(sentences), len(sentences)), bool)
-    for indices in mentions.values():
+    for indices in sentences_by_entity.values():
         links[np.ix_(indices, indices)] = True
     return links
 
 
-def _lemmas(sentence: Sentence, kind: str) -> set[str]:
-    return {lemma for lemma, tag in zip(sentence.lemmas, sentence.tags, strict=True) if tag.startswith(kind)}
+def _are_neighbours(first: Place, second: Place) -> bool:
+    document, number = first
+    return second == (document, number + 1)
+
+
+def _lemmas(sentence: Sentence, tag_start: str) -> set[str]:
+    return {lemma for lemma, tag in zip(sentence.lemmas, sentence.tags, strict=True) if tag.startswith(tag_start)}

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,9 @@ from topickeep.text.words import words
 
 DIMENSIONS = 100
 EPOCHS = 5
+NEGLIGIBLE_VARIANCE = 1e-10  # as a share of the largest
+WORDS_FILE = "words.json"
+VECTORS_FILE = "vectors.npy"
 
 
 @dataclass(frozen=True)
@@ -26,16 +30,19 @@ class Corpus:
     def __iter__(self) -> Iterator[list[str]]:
         for cluster in self.clusters:
             for document in cluster.annotation.documents:
-                yield from (words(sentence.text) for sentence in document)
+                for sentence in document:
+                    yield words(sentence.text)
 
 
 class WordVectors:
     def __init__(self, vocabulary: Iterable[str], matrix: NDArray[np.floating]) -> None:
-        self.rows, self.matrix = {word: row for row, word in enumerate(vocabulary)}, matrix
+        self.rows = {word: row for row, word in enumerate(vocabulary)}
+        self.matrix = matrix  # words x dimensions
 
     def of(self, tokens: Iterable[str]) -> NDArray[np.floating]:
-        """A row for each known word."""
-        return self.matrix[[self.rows[token] for token in tokens if token in self.rows]]
+        """A row for each of these words that is known."""
+        known_rows = [self.rows[token] for token in tokens if token in self.rows]
+        return self.matrix[known_rows]
 
     def whitened(self) -> Self:
         """Unit vectors, centred and with equal variance in every direction (Su et al. 2021).
@@ -45,17 +52,20 @@ class WordVectors:
         if len(self.rows) < 2:
             return type(self)(self.rows, unit(self.matrix))
         centred = self.matrix - self.matrix.mean(axis=0, dtype=np.float64)
-        variances, axes = np.linalg.eigh(centred.T @ centred)
-        used = variances > 1e-10 * variances[-1]  # few words span few directions
-        return type(self)(self.rows, unit(centred @ (axes[:, used] / np.sqrt(variances[used]))).astype(np.float32))
+        variances, axes = np.linalg.eigh(centred.T @ centred)  # The largest variance comes last.
+        is_spanned = variances > NEGLIGIBLE_VARIANCE * variances[-1]  # Few words span only few directions.
+        whitening = axes[:, is_spanned] / np.sqrt(variances[is_spanned])  # dimensions x spanned directions
+        unit_vectors = unit(centred @ whitening)
+        return type(self)(self.rows, unit_vectors.astype(np.float32))
 
     def save(self, folder: Path) -> None:
-        (folder / "words.json").write_text(json.dumps(list(self.rows)))
-        np.save(folder / "vectors.npy", self.matrix)
+        (folder / WORDS_FILE).write_text(json.dumps(list(self.rows)))
+        np.save(folder / VECTORS_FILE, self.matrix)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(json.loads((folder / "words.json").read_text()), np.load(folder / "vectors.npy"))
+        vocabulary = json.loads((folder / WORDS_FILE).read_text())
+        return cls(vocabulary, np.load(folder / VECTORS_FILE))
 
 
 def unit(rows: NDArray[np.floating]) -> NDArray[np.floating]:
@@ -65,31 +75,46 @@ def unit(rows: NDArray[np.floating]) -> NDArray[np.floating]:
 
 
 def word2vec(corpus: Corpus, seed: int) -> WordVectors:
-    """A rare word keeps a nearly random vector, which still matches that word itself. Threads would race."""
+    """Train vectors for every word. A rare word keeps a nearly random vector, which still matches that word itself."""
     from gensim.models import Word2Vec
 
     if not any(corpus):
         return WordVectors([], np.zeros((0, DIMENSIONS)))
-    trained = Word2Vec(corpus, vector_size=DIMENSIONS, epochs=EPOCHS, min_count=1, workers=1, seed=seed).wv
-    return WordVectors(trained.index_to_key, trained.vectors)
+    # Several threads would race, and give other vectors each time.
+    model = Word2Vec(corpus, vector_size=DIMENSIONS, epochs=EPOCHS, min_count=1, workers=1, seed=seed)
+    return WordVectors(model.wv.index_to_key, model.wv.vectors)
 
 
 def from_file(path: Path, corpus: Corpus) -> WordVectors:
-    """The vectors of the corpus's words. Of a word's spellings, the file's first counts."""
+    """The file's vectors for the corpus's words. Of a word's spellings, the file's first counts."""
+    file_vectors = _read_vectors(path)
+    spellings: dict[str, str] = {}
+    for word in file_vectors.index_to_key:
+        if word:
+            spellings.setdefault(word.lower(), word)
+
+    corpus_words = set(chain.from_iterable(corpus))
+    known_words = sorted(corpus_words & spellings.keys())
+    if not known_words:
+        raise InputError(f"{path}: has a vector for no word of the sources.")
+    known_spellings = [spellings[word] for word in known_words]
+    return WordVectors(known_words, file_vectors[known_spellings])
+
+
+def _read_vectors(path: Path) -> Any:
+    """The whole file, as gensim's KeyedVectors."""
     from gensim.models import KeyedVectors
     from gensim.utils import open as open_unzipped
 
     try:
         with open_unzipped(str(path), "rb") as file:
-            header = file.readline().split()
-        counted = len(header) == 2 and all(map(bytes.isdigit, header))  # GloVe's files have no such line
-        given = KeyedVectors.load_word2vec_format(str(path), binary=".bin" in path.suffixes, no_header=not counted)
+            first_fields = file.readline().split()
+        # word2vec's files begin with their numbers of words and of dimensions. GloVe's files have no such line.
+        has_header = len(first_fields) == 2 and all(field.isdigit() for field in first_fields)
+        is_binary = ".bin" in path.suffixes
+        file_vectors = KeyedVectors.load_word2vec_format(str(path), binary=is_binary, no_header=not has_header)
     except (OSError, ValueError, EOFError, TypeError, NotImplementedError) as error:
         raise InputError(f"{path}: cannot be read as word vectors in word2vec's or GloVe's format: {error}") from error
-    if not np.isfinite(given.vectors).all():
+    if not np.isfinite(file_vectors.vectors).all():
         raise InputError(f"{path}: holds a value that is not a finite number.")
-    spellings = {word.lower(): word for word in reversed(given.index_to_key) if word}
-    known = sorted({word for sentence in corpus for word in sentence} & spellings.keys())
-    if not known:
-        raise InputError(f"{path}: has a vector for no word of the sources.")
-    return WordVectors(known, given[[spellings[word] for word in known]])
+    return file_vectors
