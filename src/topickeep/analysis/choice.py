@@ -2,16 +2,25 @@
 
 import pandas as pd
 
-from topickeep.analysis.stats import LEVEL, holm, t_test
+from topickeep.analysis.stats import LEVEL, NEGLIGIBLE_VARIANCE, holm, t_test
 
 
 def as_good_as_best(coherence: pd.DataFrame) -> list[int]:
     """The K with the best mean C_v, then those that it does not beat, given how much C_v varies between seeds."""
-    by_k = coherence[coherence.measure == "c_v"].groupby("topics").value
-    means, seeds = by_k.mean().sort_values(ascending=False, kind="stable"), int(by_k.size().min())
-    ranked: list[int] = means.index.tolist()
+    c_v_by_k = coherence[coherence.measure == "c_v"].groupby("topics").value
+    means = c_v_by_k.mean().sort_values(ascending=False, kind="stable")
+    best_first: list[int] = means.index.tolist()
+    seeds = int(c_v_by_k.size().min())
     if seeds < 2:
-        return ranked
-    variance = max(2 * by_k.var().mean() / seeds, 1e-24)
-    p = holm([t_test(means.iloc[0] - mean, variance, len(means) * (seeds - 1)).p for mean in means.iloc[1:]])
-    return [ranked[0], *(k for k, chance in zip(ranked[1:], p, strict=True) if chance >= LEVEL)]
+        return best_first
+
+    # The variance between seeds is pooled over every K. A difference of two means has twice a mean's variance.
+    pooled_variance = c_v_by_k.var().mean()
+    gap_variance = max(2 * pooled_variance / seeds, NEGLIGIBLE_VARIANCE)
+    degrees_of_freedom = len(means) * (seeds - 1)
+    gaps_to_best = means.iloc[0] - means.iloc[1:]
+    p_values = holm([t_test(gap, gap_variance, degrees_of_freedom).p for gap in gaps_to_best])
+
+    best, *others = best_first
+    unbeaten = [k for k, p in zip(others, p_values, strict=True) if p >= LEVEL]
+    return [best, *unbeaten]

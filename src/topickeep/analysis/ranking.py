@@ -1,11 +1,13 @@
 """Means with intervals, paired tests between systems, and the ranks that those tests allow."""
 
+from collections import Counter
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from topickeep.analysis.stats import LEVEL, holm, interval, paired_test
+from topickeep.analysis.stats import LEVEL, Test, holm, interval, paired_test
 from topickeep.io.scores import Score, Scores, aligned, of_metric
 
 LOWER_IS_BETTER = ("kl", "js", "kl_equal_length", "kl_excess", "redundancy")
@@ -19,44 +21,94 @@ def direction(metric: str) -> int:
     return -1 if metric in LOWER_IS_BETTER else int(metric.startswith(HIGHER_IS_BETTER))
 
 
-def compare(metric: str, systems: dict[str, Score]) -> list[tuple[object, ...]]:
-    """Each pair on the clusters that both have, the better system first, corrected over all the metric's pairs."""
-    sign, tests = direction(metric), []
-    for first, second in combinations(systems, 2):
-        if systems[first].signature == systems[second].signature and len(
-            both := aligned(systems[first], systems[second])
-        ):
-            differences = both[..., 0] - both[..., 1]
-            if sign * differences.mean() < 0:
-                first, second, differences = second, first, -differences
-            tests.append((first, second, paired_test(differences), len(both)))
-    return [
-        (metric, first, second, *test[:3], size, test.p, p, "better" if p < LEVEL else "tie")
-        for (first, second, test, size), p in zip(tests, holm([test.p for _, _, test, _ in tests]), strict=True)
-    ]
+class _TestedPair(NamedTuple):
+    better: str
+    worse: str
+    test: Test
+    clusters: int
 
 
 def rank(scores: Scores) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The leaderboard and its paired tests. A system's rank is a range, which leaves open all its ties.
-
-    Only scores with the same signature are compared.
-    """
-    metrics = dict.fromkeys(metric for own in scores.values() for metric in own)
-    rows = [row for metric in metrics if direction(metric) for row in compare(metric, of_metric(scores, metric))]
+    """The leaderboard and its paired tests. Only scores with the same signature are compared."""
+    metrics = dict.fromkeys(metric for system_scores in scores.values() for metric in system_scores)
+    rows = []
+    for metric in metrics:
+        if direction(metric):
+            rows += compare(metric, of_metric(scores, metric))
     pairs = pd.DataFrame(rows, columns=PAIRS)
+    return _leaderboard(scores, pairs), pairs
+
+
+def compare(metric: str, systems: dict[str, Score]) -> list[dict[str, object]]:
+    """A row for each pair of systems, with the better one first. P-values are corrected over all these pairs."""
+    pairs = _test_pairs(systems, direction(metric))
+    corrected = holm([pair.test.p for pair in pairs])
+    return [
+        {
+            "metric": metric,
+            "system": pair.better,
+            "other": pair.worse,
+            "difference": pair.test.mean,
+            "low": pair.test.low,
+            "high": pair.test.high,
+            "n": pair.clusters,
+            "p": pair.test.p,
+            "p_holm": p_holm,
+            "verdict": "better" if p_holm < LEVEL else "tie",
+        }
+        for pair, p_holm in zip(pairs, corrected, strict=True)
+    ]
+
+
+def _test_pairs(systems: dict[str, Score], sign: int) -> list[_TestedPair]:
+    """Test each pair on the clusters that both systems have. `sign` is the metric's direction."""
+    pairs = []
+    for first, second in combinations(systems, 2):
+        if systems[first].signature != systems[second].signature:
+            continue
+        values = aligned(systems[first], systems[second])  # clusters x seeds x 2
+        if len(values) == 0:
+            continue
+        differences = values[..., 0] - values[..., 1]  # clusters x seeds
+        second_is_better = sign * differences.mean() < 0
+        if second_is_better:
+            pairs.append(_TestedPair(second, first, paired_test(-differences), len(values)))
+        else:
+            pairs.append(_TestedPair(first, second, paired_test(differences), len(values)))
+    return pairs
+
+
+def _leaderboard(scores: Scores, pairs: pd.DataFrame) -> pd.DataFrame:
+    """A row for each system and metric.
+
+    A rank is a range. It runs from the system's place if it won all its ties to its place if it lost them all.
+    """
     decided = pairs[pairs.verdict == "better"]
-    wins, losses = (decided.groupby(["metric", side]).size() for side in ("system", "other"))
-    board = []
-    for system, own in scores.items():
-        for metric, score in own.items():
-            key, rivals = (
-                (metric, system),
-                sum(each.signature == score.signature for each in of_metric(scores, metric).values()),
+    wins = Counter(zip(decided.metric, decided.system, strict=True))
+    losses = Counter(zip(decided.metric, decided.other, strict=True))
+    rows = []
+    for system, system_scores in scores.items():
+        for metric, score in system_scores.items():
+            contestants = _count_comparable(scores, metric, score.signature)
+            is_ranked = direction(metric) != 0 and contestants > 1
+            estimate = interval(score.values)
+            rows.append(
+                {
+                    "system": system,
+                    "metric": metric,
+                    "mean": estimate.mean,
+                    "low": estimate.low,
+                    "high": estimate.high,
+                    "n": len(score.ids),
+                    "rank_from": 1 + losses[metric, system] if is_ranked else np.nan,
+                    "rank_to": contestants - wins[metric, system] if is_ranked else np.nan,
+                    "signature": score.signature,
+                }
             )
-            ranks = (
-                (1 + losses.get(key, 0), rivals - wins.get(key, 0))
-                if direction(metric) and rivals > 1
-                else (np.nan, np.nan)
-            )
-            board.append((system, metric, *interval(score.values), len(score.ids), *ranks, score.signature))
-    return pd.DataFrame(board, columns=BOARD), pairs
+    return pd.DataFrame(rows, columns=BOARD)
+
+
+def _count_comparable(scores: Scores, metric: str, signature: str) -> int:
+    """How many systems have this metric with this signature."""
+    signatures = [score.signature for score in of_metric(scores, metric).values()]
+    return signatures.count(signature)

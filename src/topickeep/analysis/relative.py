@@ -9,46 +9,86 @@ from topickeep.analysis.robustness import Setting
 from topickeep.analysis.stats import Estimate, Values, interval
 from topickeep.io.scores import Score, Scores, aligned
 
+BY_TOPICS_COLUMNS = ["system", "topics", "relative", "low", "high", "js", "js_random", "js_unrelated"]
+DIFFERENCES_COLUMNS = [
+    "system",
+    "topics",
+    "dataset",
+    "other",
+    "relative",
+    "other_relative",
+    "difference",
+    "low",
+    "high",
+]
 
-def relative(own: Score, random: Score, unrelated: Score) -> Estimate:
-    """1 is as close as random sentences of the summary's length, and 0 as far as an unrelated summary."""
 
-    def share(means: Values) -> Values:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return np.asarray((means[..., 2] - means[..., 0]) / (means[..., 2] - means[..., 1]))
+def relative(system: Score, random: Score, unrelated: Score) -> Estimate:
+    """Place a system's divergence on a scale that the controls define.
 
-    return interval(aligned(own, random, unrelated), share)
+    1 is as close to the sources as random sentences of the summary's length, and 0 is as far as an unrelated summary.
+    """
+    return interval(aligned(system, random, unrelated), _place_between_controls)
+
+
+def _place_between_controls(means: Values) -> Values:
+    system = means[..., 0]
+    random = means[..., 1]
+    unrelated = means[..., 2]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray((unrelated - system) / (unrelated - random))
 
 
 def by_topics(sweep: Scores) -> pd.DataFrame:
-    """Each system's relative score under each K: it is far steadier than a divergence, but still moves with K."""
+    """Each system's relative score under each K. It is far steadier than a divergence, but still moves with K."""
     rows = []
-    for system, own in sweep.items():
-        for setting in map(Setting.parse, own):
-            js = str(setting._replace(divergence="js"))
-            if setting.divergence == "js_random" and system != "other_cluster" and sweep["other_cluster"]:
-                anchors = own[str(setting)], sweep["other_cluster"][js]
-                rows.append(
-                    (
-                        system,
-                        setting.topics,
-                        *relative(own[js], *anchors),
-                        *(s.values.mean() for s in (own[js], *anchors)),
-                    )
-                )
-    return pd.DataFrame(
-        rows, columns=["system", "topics", "relative", "low", "high", "js", "js_random", "js_unrelated"]
-    )
+    for system, system_scores in sweep.items():
+        if system == "other_cluster":
+            continue
+        for name, random_js in system_scores.items():
+            setting = Setting.parse(name)
+            if setting.divergence != "js_random" or not sweep["other_cluster"]:
+                continue
+            js_name = str(setting._replace(divergence="js"))
+            system_js = system_scores[js_name]
+            unrelated_js = sweep["other_cluster"][js_name]
+            estimate = relative(system_js, random_js, unrelated_js)
+            rows.append(
+                {
+                    "system": system,
+                    "topics": setting.topics,
+                    "relative": estimate.mean,
+                    "low": estimate.low,
+                    "high": estimate.high,
+                    "js": system_js.values.mean(),
+                    "js_random": random_js.values.mean(),
+                    "js_unrelated": unrelated_js.values.mean(),
+                }
+            )
+    return pd.DataFrame(rows, columns=BY_TOPICS_COLUMNS)
 
 
 def differences(datasets: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Each system on each pair of datasets at the same K. Independent margins add in squares."""
+    """Compare each system's relative scores on each pair of datasets, at the same K."""
     rows = []
-    for (name, first), (other, second) in combinations(datasets.items(), 2):
-        for row in first.merge(second, on=["system", "topics"]).itertuples():
-            gap, margin = row.relative_x - row.relative_y, np.hypot(row.high_x - row.low_x, row.high_y - row.low_y) / 2
+    for first, second in combinations(datasets, 2):
+        side_by_side = datasets[first].merge(datasets[second], on=["system", "topics"], suffixes=("_first", "_second"))
+        for row in side_by_side.itertuples():
+            difference = row.relative_first - row.relative_second
+            first_width = row.high_first - row.low_first
+            second_width = row.high_second - row.low_second
+            margin = np.hypot(first_width, second_width) / 2  # Independent margins add in squares.
             rows.append(
-                (row.system, row.topics, name, other, row.relative_x, row.relative_y, gap, gap - margin, gap + margin)
+                {
+                    "system": row.system,
+                    "topics": row.topics,
+                    "dataset": first,
+                    "other": second,
+                    "relative": row.relative_first,
+                    "other_relative": row.relative_second,
+                    "difference": difference,
+                    "low": difference - margin,
+                    "high": difference + margin,
+                }
             )
-    columns = ["system", "topics", "dataset", "other", "relative", "other_relative", "difference", "low", "high"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=DIFFERENCES_COLUMNS)

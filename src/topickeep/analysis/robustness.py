@@ -1,15 +1,22 @@
-"""Which orderings of systems hold under every K, prior and divergence."""
+"""Which orderings of systems hold under every K, prior and divergence.
+
+A sweep holds each system's scores under every setting. Where other scores have a metric's name, it has the setting's.
+"""
 
 from typing import NamedTuple, Self
 
 import pandas as pd
 
-from topickeep.io.scores import Scores, of_metric
+from topickeep.io.scores import Score, Scores, of_metric
 
 DIVERGENCES = ("kl", "kl_reverse", "js")
+MEANS_COLUMNS = ["topics", "alpha", "divergence", "system", "mean", "seeds"]
+ORDERINGS_COLUMNS = ["system", "other", "agreeing", "settings", "verdict", "exceptions"]
 
 
 class Setting(NamedTuple):
+    """One way to measure divergence. Its name reads like "K=10 alpha=0.1 kl"."""
+
     topics: int
     alpha: float
     divergence: str
@@ -19,39 +26,60 @@ class Setting(NamedTuple):
 
     @classmethod
     def parse(cls, name: str) -> Self:
-        topics, alpha, divergence = (part.rpartition("=")[2] for part in name.split())
-        return cls(int(topics), float(alpha), divergence)
+        topics, alpha, divergence = name.split()
+        return cls(int(topics.removeprefix("K=")), float(alpha.removeprefix("alpha=")), divergence)
 
 
 def settings(sweep: Scores) -> list[Setting]:
-    found = {Setting.parse(name) for own in sweep.values() for name in own}
-    return sorted(setting for setting in found if setting.divergence in DIVERGENCES)
+    """The sweep's settings in order, without those that score the random extracts."""
+    every_setting = {Setting.parse(name) for system_scores in sweep.values() for name in system_scores}
+    return sorted(setting for setting in every_setting if setting.divergence in DIVERGENCES)
 
 
 def means(sweep: Scores) -> pd.DataFrame:
-    """Systems are ranked within a setting only: values from different topic models share no scale."""
-    rows = [
-        (*setting, system, score.values.mean(), score.values.shape[1])
-        for setting in settings(sweep)
-        for system, score in of_metric(sweep, str(setting)).items()
-    ]
-    table = pd.DataFrame(rows, columns=[*Setting._fields, "system", "mean", "seeds"])
-    return table.assign(rank=table.groupby(list(Setting._fields))["mean"].rank(method="min"))
+    """Each system's mean and rank under each setting.
+
+    Systems are ranked within a setting only, because values from different topic models share no scale.
+    """
+    rows = []
+    for setting in settings(sweep):
+        for system, score in of_metric(sweep, str(setting)).items():
+            _, seeds = score.values.shape
+            rows.append((setting.topics, setting.alpha, setting.divergence, system, score.values.mean(), seeds))
+    table = pd.DataFrame(rows, columns=MEANS_COLUMNS)
+    ranks = table.groupby(["topics", "alpha", "divergence"])["mean"].rank(method="min")
+    return table.assign(rank=ranks)
 
 
 def orderings(sweep: Scores, pairs: pd.DataFrame) -> pd.DataFrame:
-    """For each pair as the main model orders it by KL, the settings that agree."""
-    rows, grid = [], settings(sweep)
-    by_setting = {setting: of_metric(sweep, str(setting)) for setting in grid}
+    """For each pair of systems, count the settings that order it as the main model's KL does."""
+    names = [str(setting) for setting in settings(sweep)]
+    rows = []
     for pair in pairs[pairs.metric == "kl"].itertuples():
-        # A cluster has all of a system's scores or none, so one mask serves every setting.
-        first, second = (by_setting[grid[0]][name] for name in (pair.system, pair.other))
-        mine, theirs = first.among(set(second.ids)), second.among(set(first.ids))
-        against = [
-            str(setting)
-            for setting, scores in by_setting.items()
-            if scores[pair.system].values[mine].mean() >= scores[pair.other].values[theirs].mean()
-        ]
-        verdict = "tie" if pair.verdict == "tie" else "depends on the setting" if against else "holds everywhere"
-        rows.append((pair.system, pair.other, len(grid) - len(against), len(grid), verdict, "; ".join(against)))
-    return pd.DataFrame(rows, columns=["system", "other", "agreeing", "settings", "verdict", "exceptions"])
+        exceptions = _settings_that_disagree(names, closer=sweep[pair.system], further=sweep[pair.other])
+        if pair.verdict == "tie":
+            verdict = "tie"
+        elif exceptions:
+            verdict = "depends on the setting"
+        else:
+            verdict = "holds everywhere"
+        agreeing = len(names) - len(exceptions)
+        rows.append((pair.system, pair.other, agreeing, len(names), verdict, "; ".join(exceptions)))
+    return pd.DataFrame(rows, columns=ORDERINGS_COLUMNS)
+
+
+def _settings_that_disagree(names: list[str], closer: dict[str, Score], further: dict[str, Score]) -> list[str]:
+    """The settings under which the `closer` system is not closer, on the clusters that both systems have."""
+    # A cluster has all of a system's scores or none, so the first setting's masks serve every setting.
+    closer_score = closer[names[0]]
+    further_score = further[names[0]]
+    closer_mask = closer_score.among(set(further_score.ids))
+    further_mask = further_score.among(set(closer_score.ids))
+
+    disagreeing = []
+    for name in names:
+        closer_mean = closer[name].values[closer_mask].mean()
+        further_mean = further[name].values[further_mask].mean()
+        if closer_mean >= further_mean:
+            disagreeing.append(name)
+    return disagreeing
