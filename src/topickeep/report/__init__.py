@@ -1,4 +1,4 @@
-"""Tables, figures and the page. They read results."""
+"""Tables, figures and the page. They are made from finished results, and score nothing themselves."""
 
 from pathlib import Path
 

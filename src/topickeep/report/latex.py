@@ -4,14 +4,22 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-SPECIAL = {char: f"\\{char}" for char in "#$%&_{}"} | {
+NUMBER_OPENINGS = "<-+0123456789"
+SPECIAL = {
+    "#": r"\#",
+    "$": r"\$",
+    "%": r"\%",
+    "&": r"\&",
+    "_": r"\_",
+    "{": r"\{",
+    "}": r"\}",
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
-    "[": "{[}",  # after a line break it would open an optional argument
+    "[": "{[}",  # After a line break, a bare bracket would open an optional argument.
     "]": "{]}",
     "*": "{*}",
     "–": "--",
@@ -25,30 +33,38 @@ SPECIAL = {char: f"\\{char}" for char in "#$%&_{}"} | {
 
 
 def escape(text: str) -> str:
+    """The text written so that LaTeX prints it and runs none of it."""
     return text.translate(str.maketrans(SPECIAL))
 
 
 def table(cells: pd.DataFrame, caption: str) -> str:
-    """A float that shrinks to the page's width if it is wider."""
+    """A floating table, which shrinks to the page's width if it is wider."""
+    lines = [
+        r"\begin{table*}",
+        r"\centering\small",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        r"\begin{tabular}{" + _alignments(cells) + "}",
+        r"\toprule",
+        _row(cells.columns),
+        r"\midrule",
+        *(_row(row) for row in cells.itertuples(index=False)),
+        r"\bottomrule",
+        r"\end{tabular}}",
+        r"\caption{" + escape(caption) + "}",
+        r"\end{table*}",
+    ]
+    return "\n".join(lines) + "\n"
 
-    def line(row: Iterable[object]) -> str:
-        return " & ".join(escape(str(cell)) for cell in row) + r" \\"
 
-    numeric = cells.astype(str).map(lambda cell: cell[:1] in "<-+0123456789").all()
-    return "\n".join(
-        [
-            r"\begin{table*}",
-            r"\centering\small",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{''.join('r' if right else 'l' for right in numeric)}}}",
-            r"\toprule",
-            line(cells.columns),
-            r"\midrule",
-            *map(line, cells.itertuples(index=False)),
-            r"\bottomrule",
-            r"\end{tabular}}",
-            rf"\caption{{{escape(caption)}}}",
-            r"\end{table*}",
-            "",
-        ]
-    )
+def _alignments(cells: pd.DataFrame) -> str:
+    """A letter for each column. A column of numbers is aligned to the right, and any other to the left."""
+    numeric_columns = cells.astype(str).map(_is_number_or_empty).all()
+    return "".join("r" if is_numeric else "l" for is_numeric in numeric_columns)
+
+
+def _is_number_or_empty(cell: str) -> bool:
+    return not cell or cell[0] in NUMBER_OPENINGS
+
+
+def _row(cells: Iterable[object]) -> str:
+    return " & ".join(escape(str(cell)) for cell in cells) + r" \\"

@@ -1,9 +1,12 @@
 """A methods paragraph, filled in from the settings and versions that were used."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
+
 from topickeep.analysis.stats import DRAWS
-from topickeep.report.overview import Results
+from topickeep.report.overview import Results, source_audit
 
 ENGINES = {
     "cvb0": "collapsed variational Bayes (CVB0; Asuncion et al., 2009)",
@@ -12,51 +15,94 @@ ENGINES = {
 
 
 def paragraph(results: Results, about: dict[str, Any]) -> str:
-    topics, board = about["topics"], results["leaderboard"]
-    audit = results["audit"].query("system == 'sources'").set_index("item")
-    known, sweep = audit.loc["content words in the vocabulary"], results["coherence"]
-    fitted = (
-        "source documents" if topics["fit_on"] == "sources" else "source documents, references and system summaries"
-    )
-    tried = ", ".join(map(str, sweep.topics.unique()))
-    choice = (
-        "fixed in advance"
-        if about["fixed_topics"]
-        else f"chosen from {tried} by mean C_v over {sweep.seed.nunique()} seeds"
-    )
-    signatures = (
-        board[board.metric.isin([*about["metrics"], "content_kept"]) & (board.system != "gold")]
-        .groupby("signature", sort=False)
-        .metric.unique()
-    )
     sentences = [
-        (
-            f"We measured topic preservation following Sim et al. (2022) on {board.n.max():,} clusters of"
-            f" {about['dataset']}, with a budget of {about['words']} words for the summaries that we generated."
-        ),
-        (
-            f"We removed markup, skipped {audit['count']['empty clusters']:,} empty clusters, and"
-            f" {'dropped' if about['dropped'] else 'flagged but kept'} {audit['count']['boilerplate documents']:,}"
-            f" boilerplate and {audit['count']['duplicate documents']:,} duplicate documents."
-        ),
-        f"The systems were {'; '.join(f'{label} ({options})' for label, options in about['systems'].items())}.",
-        (
-            f"We fitted LDA to the {fitted} by {topics['sweeps']} passes of {ENGINES[topics['engine']]}, with "
-            f"α = {topics['alpha']:g}, η = {topics['eta']:g} and K = {len(results['topics'])} topics, {choice}."
-        ),
-        f"Its vocabulary covers {known['count'] / known.total:.1%} of the sources' content words.",
-        (
-            "We report KL(sources ‖ summary) in nats, from the mean of a cluster's document vectors to the summary's"
-            f" vector, averaged over {topics['seeds']} seeds; the same after cutting summaries to"
-            f" {about['equal_words']} words, leaving out shorter ones; and the same for random sentences of each"
-            " summary's length."
-        ),
-        f"Intervals are 95% percentiles of {DRAWS:,} bootstrap draws of clusters and seeds.",
-        (
-            "Systems were compared by paired t-tests with clusters and seeds as random effects, with Holm's correction"
-            " over all pairs for each metric."
-        ),
-        *(f"The signature of {', '.join(metrics)} is {signature}." for signature, metrics in signatures.items()),
-        f"We used {', '.join(f'{name} {version}' for name, version in about['versions'].items())}.",
+        _dataset(results["leaderboard"], about),
+        _cleaning(source_audit(results), about["dropped"]),
+        _systems(about["systems"]),
+        _topic_model(results, about),
+        _vocabulary(source_audit(results)),
+        _divergences(about),
+        *_statistics(),
+        *_signatures(results["leaderboard"], about["metrics"]),
+        _versions(about["versions"]),
     ]
     return " ".join(sentences)
+
+
+def _dataset(board: pd.DataFrame, about: dict[str, Any]) -> str:
+    return (
+        f"We measured topic preservation following Sim et al. (2022) on {board.n.max():,} clusters of"
+        f" {about['dataset']}, with a budget of {about['words']} words for the summaries that we generated."
+    )
+
+
+def _cleaning(audit: pd.DataFrame, dropped: bool) -> str:
+    empty = audit.loc["empty clusters", "count"]
+    boilerplate = audit.loc["boilerplate documents", "count"]
+    duplicates = audit.loc["duplicate documents", "count"]
+    treatment = "dropped" if dropped else "flagged but kept"
+    return (
+        f"We removed markup, skipped {empty:,} empty clusters, and {treatment} {boilerplate:,} boilerplate and"
+        f" {duplicates:,} duplicate documents."
+    )
+
+
+def _systems(systems: dict[str, str]) -> str:
+    described = [f"{label} ({description})" for label, description in systems.items()]
+    return f"The systems were {'; '.join(described)}."
+
+
+def _topic_model(results: Results, about: dict[str, Any]) -> str:
+    options = about["topics"]
+    if options["fit_on"] == "sources":
+        texts = "source documents"
+    else:
+        texts = "source documents, references and system summaries"
+    engine = ENGINES[options["engine"]]
+    choice = "fixed in advance" if about["fixed_topics"] else _choice_by_coherence(results["coherence"])
+    return (
+        f"We fitted LDA to the {texts} by {options['sweeps']} passes of {engine}, with "
+        f"α = {options['alpha']:g}, η = {options['eta']:g} and K = {len(results['topics'])} topics, {choice}."
+    )
+
+
+def _choice_by_coherence(coherence: pd.DataFrame) -> str:
+    tried = ", ".join(map(str, coherence.topics.unique()))
+    return f"chosen from {tried} by mean C_v over {coherence.seed.nunique()} seeds"
+
+
+def _vocabulary(audit: pd.DataFrame) -> str:
+    known_words = audit.loc["content words in the vocabulary"]
+    coverage = known_words["count"] / known_words["total"]
+    return f"Its vocabulary covers {coverage:.1%} of the sources' content words."
+
+
+def _divergences(about: dict[str, Any]) -> str:
+    return (
+        "We report KL(sources ‖ summary) in nats, from the mean of a cluster's document vectors to the summary's"
+        f" vector, averaged over {about['topics']['seeds']} seeds; the same after cutting summaries to"
+        f" {about['equal_words']} words, leaving out shorter ones; and the same for random sentences of each"
+        " summary's length."
+    )
+
+
+def _statistics() -> Iterator[str]:
+    yield f"Intervals are 95% percentiles of {DRAWS:,} bootstrap draws of clusters and seeds."
+    yield (
+        "Systems were compared by paired t-tests with clusters and seeds as random effects, with Holm's correction"
+        " over all pairs for each metric."
+    )
+
+
+def _signatures(board: pd.DataFrame, metrics: list[str]) -> Iterator[str]:
+    """A sentence for each signature, naming the metrics that share it."""
+    is_reported = board.metric.isin([*metrics, "content_kept"])
+    rows = board[is_reported & (board.system != "gold")]
+    metrics_by_signature = rows.groupby("signature", sort=False).metric.unique()
+    for signature, names in metrics_by_signature.items():
+        yield f"The signature of {', '.join(names)} is {signature}."
+
+
+def _versions(versions: dict[str, str]) -> str:
+    releases = [f"{name} {version}" for name, version in versions.items()]
+    return f"We used {', '.join(releases)}."

@@ -9,9 +9,19 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
-BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#999999"  # Okabe and Ito's
-COLUMN, PAGE = 3.4, 7.0  # inches
-OTHER_SCRIPTS = (
+# The colours are Okabe and Ito's.
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+RED = "#D55E00"
+GREY = "#999999"
+
+# A figure is as wide as one column or as the page, in inches.
+COLUMN = 3.4
+PAGE = 7.0
+
+MAIN_FONT = "DejaVu Sans"
+FONTS_FOR_OTHER_SCRIPTS = (
     "Noto Sans CJK JP",
     "Noto Sans Devanagari",
     "Noto Sans Bengali",
@@ -23,10 +33,23 @@ OTHER_SCRIPTS = (
 @contextmanager
 def drawing(stem: Path) -> Iterator[Figure]:
     """A figure that is saved as PNG and PDF, with the same bytes every time."""
-    mpl.rcdefaults()  # a user's matplotlibrc is no part of the key
+    _set_style()
+    figure = Figure(layout="constrained")
+    yield figure
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        figure.savefig(stem.with_suffix(".png"), dpi=200)
+        figure.set_layout_engine("none")  # The layout is settled, and working it out takes half the time.
+        figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
+
+
+def _set_style() -> None:
+    installed_fonts = fontManager.get_font_names()
+    fallback_fonts = [name for name in FONTS_FOR_OTHER_SCRIPTS if name in installed_fonts]
+    mpl.rcdefaults()  # A user's matplotlibrc must not change a figure, because it is no part of the figure's key.
     mpl.rcParams.update(
         {
-            "font.family": ["DejaVu Sans", *(name for name in OTHER_SCRIPTS if name in fontManager.get_font_names())],
+            "font.family": [MAIN_FONT, *fallback_fonts],
             "font.size": 8,
             "axes.titlesize": 8,
             "figure.titlesize": 9,
@@ -38,18 +61,14 @@ def drawing(stem: Path) -> Iterator[Figure]:
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.axisbelow": True,
-            "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
-            "text.parse_math": False,  # a $ in a name is a dollar sign
+            "pdf.fonttype": 42,  # This embeds TrueType fonts, since publishers refuse Type 3 fonts.
+            "text.parse_math": False,  # A $ in a name is a dollar sign.
         }
     )
-    figure = Figure(layout="constrained")
-    yield figure
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")
-        figure.savefig(stem.with_suffix(".png"), dpi=200)
-        figure.set_layout_engine("none")  # the layout is settled, and working it out takes half the time
-        figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
 
 
 def colour(system: str, controls: list[str]) -> str:
-    return ORANGE if system == "gold" else GREY if system in controls else BLUE
+    """The colour that tells gold, the controls and the other systems apart."""
+    if system == "gold":
+        return ORANGE
+    return GREY if system in controls else BLUE

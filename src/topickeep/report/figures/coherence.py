@@ -1,45 +1,65 @@
 """Figure 1: coherence by number of topics."""
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from topickeep.analysis.choice import as_good_as_best
 from topickeep.report.figures import BLUE, COLUMN, GREEN, RED
+
+PALE_BLUE = "#B3D5E8"
 
 
 def draw(figure: Figure, coherence: pd.DataFrame, topics: pd.DataFrame, dataset: str) -> None:
     figure.set_size_inches(COLUMN, 3.3)
     figure.suptitle(f"Topic coherence: {dataset}")
     top, bottom = figure.subplots(2, sharex=True, height_ratios=[3, 1.2])
-    spread = coherence.groupby(["measure", "topics"]).value.agg(["mean", "min", "max"])
-    counts = spread.loc["c_v"].index
-    places = range(len(counts))
+    over_seeds = coherence.groupby(["measure", "topics"]).value.agg(["mean", "min", "max"])
 
-    def bars(measure: str) -> list[pd.Series]:
-        rows = spread.loc[measure]
-        return [(rows["mean"] - rows["min"]).clip(0), (rows["max"] - rows["mean"]).clip(0)]
+    _draw_bars(top, over_seeds.loc["c_v"], k_in_use=len(topics))
+    top_right = top.twinx()
+    top_right.spines["right"].set_visible(True)
+    _draw_line(top_right, over_seeds.loc["u_mass"], "UMass (line)", RED)
+    _draw_line(bottom, over_seeds.loc["npmi"], "NPMI", GREEN)
 
-    colours = [BLUE if count == len(topics) else "#B3D5E8" for count in counts]
-    top.bar(places, spread.loc["c_v"]["mean"], 0.65, yerr=bars("c_v"), color=colours, error_kw={"linewidth": 0.8})
-    top.set_ylabel("C_v (bars)", color=BLUE)
-    right = top.twinx()
-    right.spines["right"].set_visible(True)
-    for axes, measure, name, shade in (right, "u_mass", "UMass (line)", RED), (bottom, "npmi", "NPMI", GREEN):
-        axes.errorbar(
-            places,
-            spread.loc[measure]["mean"],
-            bars(measure),
-            color=shade,
-            marker="o",
-            ms=3,
-            mec="white",
-            mew=0.4,
-            lw=1.2,
-        )
-        axes.set_ylabel(name, color=shade)
-    bottom.set_xticks(places, map(str, counts))
+    labels = [str(k) for k in over_seeds.loc["c_v"].index]
+    bottom.set_xticks(range(len(labels)), labels)
     bottom.set_xlabel("Number of topics, K")
+    figure.supxlabel(_note(coherence))
+
+
+def _draw_bars(axes: Axes, by_k: pd.DataFrame, k_in_use: int) -> None:
+    colours = [BLUE if k == k_in_use else PALE_BLUE for k in by_k.index]
+    places = range(len(by_k))
+    axes.bar(places, by_k["mean"], width=0.65, yerr=_whiskers(by_k), color=colours, error_kw={"linewidth": 0.8})
+    axes.set_ylabel("C_v (bars)", color=BLUE)
+
+
+def _draw_line(axes: Axes, by_k: pd.DataFrame, label: str, shade: str) -> None:
+    axes.errorbar(
+        range(len(by_k)),
+        by_k["mean"],
+        yerr=_whiskers(by_k),
+        color=shade,
+        marker="o",
+        markersize=3,
+        markeredgecolor="white",
+        markeredgewidth=0.4,
+        linewidth=1.2,
+    )
+    axes.set_ylabel(label, color=shade)
+
+
+def _whiskers(by_k: pd.DataFrame) -> list[pd.Series]:
+    """How far the seeds reach below and above the mean. Rounding can make a length negative, so it is clipped."""
+    below = (by_k["mean"] - by_k["min"]).clip(0)
+    above = (by_k["max"] - by_k["mean"]).clip(0)
+    return [below, above]
+
+
+def _note(coherence: pd.DataFrame) -> str:
     note = f"Dark bar: the K in use. Whiskers: range over {coherence.seed.nunique()} seed(s)."
-    if len(best := sorted(as_good_as_best(coherence))) > 1:
+    best = sorted(as_good_as_best(coherence))
+    if len(best) > 1:
         note += f"\nC_v cannot tell apart K = {', '.join(map(str, best))}."
-    figure.supxlabel(note)
+    return note

@@ -9,7 +9,7 @@ from topickeep.report.figures import BLUE, COLUMN, ORANGE
 def draw(figure: Figure, losses: pd.DataFrame, title: str) -> None:
     figure.set_size_inches(COLUMN, 2.4)
     axes = figure.subplots()
-    for name, shade, style in ("training", BLUE, "--"), ("validation", ORANGE, "-"):
-        axes.plot(losses.step, losses[f"{name}_loss"], style, color=shade, marker="o", ms=2.5, label=name)
+    axes.plot(losses.step, losses.training_loss, "o--", color=BLUE, markersize=2.5, label="training")
+    axes.plot(losses.step, losses.validation_loss, "o-", color=ORANGE, markersize=2.5, label="validation")
     axes.set(title=title, xlabel="Step", ylabel="Negative log-likelihood a token")
     axes.legend()

@@ -1,26 +1,57 @@
 """Topic divergence against overlap with the references, and against length."""
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from topickeep.report.figures import PAGE, colour
 
+# Heights are in inches. The figure grows with its legend, which has a line for each system.
+LEAST_HEIGHT = 2.8
+MARGINS_HEIGHT = 0.8
+SYSTEM_HEIGHT = 0.14
+
 
 def draw(figure: Figure, leaderboard: pd.DataFrame, dataset: str, controls: list[str], metrics: list[str]) -> None:
-    means = leaderboard.pivot(index="system", columns="metric", values="mean").drop("other_cluster", errors="ignore")
+    means = leaderboard.pivot(index="system", columns="metric", values="mean")  # systems x metrics
+    means = means.drop("other_cluster", errors="ignore")
     means = means.dropna(subset="kl").sort_values("kl", kind="stable")
-    overlaps = sorted((name for name in metrics if name in means), key=lambda name: not name.startswith("rouge2"))
-    panels = [*overlaps[:1], "words"]
-    figure.set_size_inches(PAGE, max(2.8, 0.8 + 0.14 * len(means)))
-    figure.suptitle(f"Topic divergence against {' and '.join(panels)}: {dataset}")
-    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-    for axes, metric in zip(row, panels, strict=True):
-        # Systems often lie too close together for their names, so each point is numbered.
-        for number, (name, own) in enumerate(means.iterrows(), 1):
-            label = f"{number}  {name}" if axes is row[-1] else None
-            axes.plot(own[metric], own.kl, "o", ms=9, mec="white", mew=0.5, color=colour(name, controls), label=label)
-            axes.annotate(str(number), (own[metric], own.kl), ha="center", va="center_baseline", size=6, color="white")
+    overlap = _overlap_metric([metric for metric in metrics if metric in means])
+    x_metrics = [overlap, "words"] if overlap else ["words"]
+
+    height = max(LEAST_HEIGHT, MARGINS_HEIGHT + SYSTEM_HEIGHT * len(means))
+    figure.set_size_inches(PAGE, height)
+    figure.suptitle(f"Topic divergence against {' and '.join(x_metrics)}: {dataset}")
+    panels = figure.subplots(1, len(x_metrics), sharey=True, squeeze=False)[0]
+    for axes, metric in zip(panels, x_metrics, strict=True):
+        _draw_points(axes, means, metric, controls, in_legend=axes is panels[-1])
         axes.set_xlabel("Mean words" if metric == "words" else metric)
         axes.margins(0.08)
-    row[0].set_ylabel("KL, nats (lower is closer)")
+    panels[0].set_ylabel("KL, nats (lower is closer)")
     figure.legend(loc="outside right center", markerscale=0.7)
+
+
+def _overlap_metric(metrics: list[str]) -> str | None:
+    """The metric for the first panel: ROUGE-2 if the study has it, and otherwise the study's first metric."""
+    for metric in metrics:
+        if metric.startswith("rouge2"):
+            return metric
+    return metrics[0] if metrics else None
+
+
+def _draw_points(axes: Axes, means: pd.DataFrame, metric: str, controls: list[str], in_legend: bool) -> None:
+    """Draw a numbered point for each system. Systems often lie too close together to carry their names."""
+    for number, (system, system_means) in enumerate(means.iterrows(), start=1):
+        x = system_means[metric]
+        y = system_means["kl"]
+        axes.plot(
+            x,
+            y,
+            "o",
+            markersize=9,
+            markeredgecolor="white",
+            markeredgewidth=0.5,
+            color=colour(system, controls),
+            label=f"{number}  {system}" if in_legend else None,
+        )
+        axes.annotate(str(number), (x, y), ha="center", va="center_baseline", size=6, color="white")

@@ -1,0 +1,23 @@
+"""How numbers and lists of names are written in sentences and tables."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+
+def with_interval(value: float, low: float, high: float, form: str = ".3f") -> str:
+    """A value followed by its interval, as in "0.250 [0.200, 0.300]"."""
+    if pd.isna(low):
+        return f"{value:{form}} [no interval]"
+    return f"{value:{form}} [{low:{form}}, {high:{form}}]"
+
+
+def listed(items: Iterable[object]) -> str:
+    """The items as a phrase, as in "a, b and c"."""
+    names = [str(item) for item in items]
+    if not names:
+        return ""
+    *others, last = names
+    if not others:
+        return last
+    return f"{', '.join(others)} and {last}"
