@@ -1,23 +1,39 @@
-"""Check by content that each summary belongs to the sources that it is paired with."""
+"""Check by content that each summary belongs to the sources that it is paired with.
+
+Each summary is evidence for or against a mismatch, worth about one point. A mismatch is reported where the evidence
+of consecutive summaries mounts up, so that a few vague summaries raise no alarm.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from topickeep.text.vectors import tfidf
 
-OFFSETS = (1, -1, 2, -2, 3, -3)
-CLEAR_MATCH = 0.1  # cosine; unrelated news stories score about 0.01
-SHIFTED_RUN, FAR_RUN = 3, 4
-MOST_SUSPECTS = 300
+OFFSETS = (1, -1, 2, -2, 3, -3)  # A cluster's neighbours are this many places further on.
+CLEAR_MATCH = 0.1  # This is a cosine. Unrelated news stories score about 0.01.
+MOST_SUSPECTS = 300  # At most this many summaries are compared with every cluster's sources.
+NEIGHBOUR_MARGIN = 1.2  # A summary is unmatched if a neighbour fits it this many times as well as its own sources.
+SAME_PLACE = 2  # Two runs that start this close together are taken for one fault.
+
+# A run needs this many points to count as a mismatch of each kind.
+SHIFTED_RUN = 3
+FAR_RUN = 4
 UNMATCHED_RUN = 15
+
+# A small file cannot hold such long runs. It needs fewer points, but never fewer than these.
+SHORTEST_FAR_RUN = 2
+SHORTEST_UNMATCHED_RUN = 3
+
+Cosines = NDArray[np.float64]  # one for each summary
 
 
 @dataclass(frozen=True)
 class Mismatch:
-    start: int
+    start: int  # the index of the run's first summary
     offset: int | None  # the summaries fit the sources this much further on; None if they fit nothing near
 
 
@@ -27,43 +43,94 @@ def find_mismatch(summaries: Sequence[str], sources: Sequence[str]) -> Mismatch 
     if size < 2:
         return None
     vectors = tfidf([*summaries, *sources])
+    summary_vectors = vectors[:size]  # clusters x terms
+    source_vectors = vectors[size:]  # clusters x terms
+    paired = _cosines(summary_vectors, source_vectors, offset=0)
+    # In a very small file, an offset can wrap round to the summary's own cluster, which is no neighbour.
+    offsets = [offset for offset in OFFSETS if offset % size != 0]
+    neighbours = {offset: _cosines(summary_vectors, source_vectors, offset) for offset in offsets}
 
-    def cosines(offset: int) -> NDArray[np.float64]:
-        return np.asarray((vectors[:size] * vectors[size + (np.arange(size) + offset) % size]).sum(axis=1))
+    candidates = [_shift_to_neighbour(paired, neighbours[offset], offset) for offset in offsets]
+    candidates.append(_shift_to_anywhere(paired, summary_vectors, source_vectors))
+    shifts = [shift for shift in candidates if shift is not None]
+    first_shift = min(shifts, key=lambda shift: shift.start, default=None)
 
-    own, near = cosines(0), {offset: cosines(offset) for offset in OFFSETS if offset % size}
-    runs = []
-    for offset, other in near.items():
-        # One point for a line that clearly fits the neighbour, and half a point more if it is beyond doubt.
-        points = (other > CLEAR_MATCH) * ((other > 2 * own) + 0.5 * (other > 5 * own + CLEAR_MATCH))
-        if (start := _first_run(np.where(points > 0, points, -1.0 * (own > other) - 0.1), SHIFTED_RUN)) is not None:
-            # Weak lines just before the run belong to it as long as they lean the same way.
-            while start and other[start - 1] > 2 * own[start - 1] + CLEAR_MATCH / 4:
-                start -= 1
-            runs.append(Mismatch(start, offset))
-    # Among all the sources, some match by chance, so a match further away must be closer and the run longer.
-    suspects = np.flatnonzero(own < CLEAR_MATCH)[:MOST_SUSPECTS]
-    everywhere, best = (vectors[suspects] @ vectors[size:].T).toarray(), np.zeros(size)
-    best[suspects] = everywhere.max(axis=1)
-    if (
-        start := _first_run(np.where(best > 4 * own + 2 * CLEAR_MATCH, 1.0, -1.0), min(FAR_RUN, max(size - 1, 2)))
-    ) is not None:
-        runs.append(Mismatch(start, int(everywhere[np.searchsorted(suspects, start)].argmax()) - start))
-    written = np.array([bool(summary.strip()) for summary in summaries])
-    unmatched = written * np.where(own > np.max(list(near.values()), axis=0) / 1.2, -1.0, 1.0)
-    start = _first_run(unmatched, min(UNMATCHED_RUN, max(3, size / 3)))
-    if start is not None and all(start < run.start - 2 for run in runs):
-        return Mismatch(start, None)
-    return min(runs, key=lambda run: run.start, default=None)
+    # A shift tells the user more, so an unmatched run is reported only if it clearly starts before every shift.
+    unmatched = _unmatched_run(summaries, paired, list(neighbours.values()))
+    if unmatched is None:
+        return first_shift
+    if first_shift is None or unmatched.start < first_shift.start - SAME_PLACE:
+        return unmatched
+    return first_shift
+
+
+def _cosines(summary_vectors: csr_array, source_vectors: csr_array, offset: int) -> Cosines:
+    """Each summary's cosine with the sources `offset` places further on, wrapping round at the ends."""
+    size = summary_vectors.shape[0]
+    source_rows = (np.arange(size) + offset) % size
+    return np.asarray((summary_vectors * source_vectors[source_rows]).sum(axis=1))
+
+
+def _shift_to_neighbour(paired: Cosines, neighbour: Cosines, offset: int) -> Mismatch | None:
+    """The first run of summaries that fit the sources at this offset far better than their own."""
+    clearly_fits_neighbour = (neighbour > CLEAR_MATCH) & (neighbour > 2 * paired)
+    beyond_doubt = neighbour > 5 * paired + CLEAR_MATCH
+    evidence = np.full(len(paired), -0.1)  # A summary that shows nothing lets the evidence fade slowly.
+    evidence[paired > neighbour] = -1.1
+    evidence[clearly_fits_neighbour] = 1.0
+    evidence[beyond_doubt] = 1.5
+    start = _first_run(evidence, SHIFTED_RUN)
+    if start is None:
+        return None
+
+    # Weak summaries just before the run belong to it as long as they lean the same way.
+    leans_to_neighbour = neighbour > 2 * paired + CLEAR_MATCH / 4
+    while start > 0 and leans_to_neighbour[start - 1]:
+        start -= 1
+    return Mismatch(start, offset)
+
+
+def _shift_to_anywhere(paired: Cosines, summary_vectors: csr_array, source_vectors: csr_array) -> Mismatch | None:
+    """The first run of summaries that fit other sources, however far away, far better than their own.
+
+    Among all the sources, some match by chance. So the match must be closer and the run longer than for a neighbour.
+    """
+    size = len(paired)
+    suspects = np.flatnonzero(paired < CLEAR_MATCH)[:MOST_SUSPECTS]
+    suspect_cosines = (summary_vectors[suspects] @ source_vectors.T).toarray()  # suspects x clusters
+    best_anywhere = np.zeros(size)
+    best_anywhere[suspects] = suspect_cosines.max(axis=1)
+    fits_elsewhere = best_anywhere > 4 * paired + 2 * CLEAR_MATCH
+    evidence = np.where(fits_elsewhere, 1.0, -1.0)
+    start = _first_run(evidence, enough=np.clip(size - 1, SHORTEST_FAR_RUN, FAR_RUN))
+    if start is None:
+        return None
+    first_suspect = np.searchsorted(suspects, start)
+    best_source = int(suspect_cosines[first_suspect].argmax())
+    return Mismatch(start, best_source - start)
+
+
+def _unmatched_run(summaries: Sequence[str], paired: Cosines, neighbours: list[Cosines]) -> Mismatch | None:
+    """The first run of summaries that fit their own sources no better than their neighbours'."""
+    best_neighbour = np.max(neighbours, axis=0)
+    fits_paired_sources = paired > best_neighbour / NEIGHBOUR_MARGIN
+    evidence = np.where(fits_paired_sources, -1.0, 1.0)
+    is_blank = np.array([not summary.strip() for summary in summaries])
+    evidence[is_blank] = 0
+    third_of_file = len(summaries) / 3
+    start = _first_run(evidence, enough=np.clip(third_of_file, SHORTEST_UNMATCHED_RUN, UNMATCHED_RUN))
+    return None if start is None else Mismatch(start, offset=None)
 
 
 def _first_run(evidence: NDArray[np.float64], enough: float) -> int | None:
     """Where the evidence starts to mount, the first time that it reaches `enough` (Page's CUSUM)."""
-    total, start = 0.0, 0
-    for index, value in enumerate(evidence.tolist()):
-        total += value
+    total = 0.0
+    start = 0
+    for index, points in enumerate(evidence.tolist()):
+        total += points
         if total <= 0:
-            total, start = 0.0, index + 1
+            total = 0.0
+            start = index + 1
         elif total >= enough:
             return start
     return None

@@ -10,17 +10,27 @@ from topickeep.text.words import words
 
 # A word is a run between spaces with a letter or digit in it. The "'s" and "n't" of tokenized text are not
 # words, so that a text has one length whether it is tokenized or not.
-WORD = re.compile(r"(?<!\S)(?!(?:n['’]t|['’](?:s|d|m|ll|re|ve))(?!\S))\S*?[^\W_]\S*")
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-CHARACTER_OR_WORD = re.compile(
-    rf"(?=\w)[{UNSPACED}]|(?<![^\s{UNSPACED}])[^\s{UNSPACED}]*?[^\W_{UNSPACED}][^\s{UNSPACED}]*"
+CLITIC = r"(?:n['’]t|['’](?:s|d|m|ll|re|ve))"
+WORD = re.compile(
+    r"(?<!\S)"  # The run starts after a space or at the start of the text,
+    rf"(?!{CLITIC}(?!\S))"  # is not a clitic on its own,
+    r"\S*?[^\W_]\S*"  # and has a letter or digit somewhere.
 )
-SHORTEST_FILLER = 6
-FINISHED = re.compile(r"[.!?。！？।]\W*$")
+
+# Kana and Chinese characters are written without spaces. Each counts as a word, and ends a word in another script.
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+UNSPACED_LETTER = rf"(?=\w)[{UNSPACED}]"
+SPACED_CHARACTER = rf"[^\s{UNSPACED}]"
+SPACED_LETTER_OR_DIGIT = rf"[^\W_{UNSPACED}]"
+SPACED_WORD = rf"(?<!{SPACED_CHARACTER}){SPACED_CHARACTER}*?{SPACED_LETTER_OR_DIGIT}{SPACED_CHARACTER}*"
+CHARACTER_OR_WORD = re.compile(f"{UNSPACED_LETTER}|{SPACED_WORD}")
+
+SHORTEST_FILLER = 6  # A sentence needs this many words to fill the gap that a longer one has left.
+FINISHED = re.compile(r"[.!?。！？।]\W*$")  # A finished sentence ends in a stop, perhaps followed by other marks.
 
 
 def word_pattern() -> re.Pattern[str]:
-    """In Chinese and Japanese, each character is a word."""
+    """What counts as a word in the current language. In Chinese and Japanese, each character is a word."""
     return CHARACTER_OR_WORD if language() in {"zh", "ja"} else WORD
 
 
@@ -29,50 +39,78 @@ def count_words(text: str) -> int:
 
 
 def first_words(text: str, count: int) -> str:
-    """The text up to its word number `count + 1`."""
-    beyond = next(islice(word_pattern().finditer(text), count, None), None)
-    return text[: beyond.start()].rstrip() if beyond else text
+    """The first `count` words of a text, with any punctuation that follows the last of them."""
+    later_words = islice(word_pattern().finditer(text), count, None)
+    first_word_cut = next(later_words, None)
+    if first_word_cut is None:
+        return text
+    return text[: first_word_cut.start()].rstrip()
 
 
 def choose(sentences: Sequence[str], ranking: Iterable[int], budget: int) -> list[int]:
-    """Walk down a ranking and take each new sentence that fits.
+    """Walk down a ranking, and take each sentence that fits and does not repeat one already taken.
 
-    Once a sentence has been too long, only full sentences fill the gap: bylines and captions always fit.
+    Once a sentence has been too long, very short ones are passed over. Otherwise bylines and captions, which always
+    fit, would fill the gap.
     """
-    seen: set[tuple[str, ...]] = set()
-    chosen, shortest = [], 1
+    chosen = []
+    wordings_taken: set[tuple[str, ...]] = set()
+    words_left = budget
+    shortest_allowed = 1
     for index in ranking:
-        if (length := count_words(sentences[index])) > budget:
-            shortest = SHORTEST_FILLER
-        elif length >= shortest and (key := tuple(words(sentences[index]))) not in seen:
-            seen.add(key)
-            chosen.append(index)
-            budget -= length
-        if budget < shortest:
+        sentence = sentences[index]
+        length = count_words(sentence)
+        if length > words_left:
+            shortest_allowed = SHORTEST_FILLER
+        elif length >= shortest_allowed:
+            wording = tuple(words(sentence))
+            if wording not in wordings_taken:
+                wordings_taken.add(wording)
+                chosen.append(index)
+                words_left -= length
+        if words_left < shortest_allowed:
             break
     return chosen
 
 
 def extract(sentences: Sequence[str], ranking: Iterable[int], budget: int) -> str:
-    """The chosen sentences in source order, one a line. If none fits, the opening of the best one."""
-    ranking, again = tee(ranking)
-    if chosen := choose(sentences, ranking, budget):
+    """The chosen sentences in source order, one a line. If none fits, the result is the opening of the best one."""
+    ranking, ranking_again = tee(ranking)  # A ranking may be a generator, which can be read only once.
+    chosen = choose(sentences, ranking, budget)
+    if chosen:
         return "\n".join(sentences[index] for index in sorted(chosen))
-    return next((first_words(sentences[index], budget) for index in again if count_words(sentences[index])), "")
+    for index in ranking_again:
+        if count_words(sentences[index]) > 0:
+            return first_words(sentences[index], budget)
+    return ""
 
 
 def whole_sentences(text: str, budget: int) -> str:
-    """A decoder's text as distinct sentences within the budget, one a line, less a short last one that was cut off."""
+    """A decoder's text as distinct sentences within the budget, one a line.
+
+    If the last of several sentences is unfinished and short, it is dropped.
+    """
     sentences = split_sentences(first_words(text, budget))
-    if sentences[1:] and not FINISHED.search(sentences[-1]) and count_words(sentences[-1]) <= budget / 5:
+    if len(sentences) > 1 and _is_short_fragment(sentences[-1], budget):
         sentences.pop()
     return extract(sentences, range(len(sentences)), budget)
 
 
+def _is_short_fragment(sentence: str, budget: int) -> bool:
+    """Whether a sentence is unfinished, and takes up a fifth of the budget at most."""
+    return not FINISHED.search(sentence) and count_words(sentence) <= budget / 5
+
+
 def share(lengths: Sequence[int], budget: int) -> list[int]:
-    """Divide an input budget evenly among documents; what short ones leave goes to the rest (Fabbri et al. 2019)."""
-    kept = [0] * len(lengths)
-    for done, index in enumerate(sorted(range(len(lengths)), key=lambda index: (lengths[index], -index))):
-        kept[index] = min(lengths[index], budget // (len(lengths) - done))
-        budget -= kept[index]
-    return kept
+    """Divide an input budget evenly among documents. What short ones leave goes to the rest (Fabbri et al. 2019)."""
+    # Of two equally long documents the earlier is served last, so that it gets what is left over by rounding down.
+    shortest_first = sorted(range(len(lengths)), key=lambda index: (lengths[index], -index))
+    shares = [0] * len(lengths)
+    budget_left = budget
+    documents_left = len(lengths)
+    for index in shortest_first:
+        even_share = budget_left // documents_left
+        shares[index] = min(lengths[index], even_share)
+        budget_left -= shares[index]
+        documents_left -= 1
+    return shares
