@@ -12,8 +12,8 @@ from topickeep.text.words import words
 
 OTHER_SCRIPT_SHARE = 0.1
 ASCII = bytes(range(128))
-SEPARATORS = bytes(code for code in ASCII if not chr(code).isalnum())
-# ROUGE-1.5.5 counts a space at the start of a line as a word.
+ASCII_SEPARATORS = bytes(code for code in ASCII if not chr(code).isalnum())
+# What ROUGE-1.5.5 counts towards a word limit: anything between spaces, and also a space at the start of a line.
 PIECE = re.compile(r"\S+|^(?=[^\S\n]+\S)", re.ASCII | re.MULTILINE)
 
 
@@ -21,11 +21,16 @@ def needs_unicode(text: str) -> bool:
     """Whether a tenth of the letters and digits are of scripts other than Latin, or none of them is ASCII."""
     if text.isascii():
         return False
-    letters = [*filter(str.isalnum, text.encode(errors="ignore").translate(None, ASCII).decode())]
-    if not letters:
+    beyond_ascii = text.encode(errors="ignore").translate(None, delete=ASCII).decode()
+    letters_beyond_ascii = list(filter(str.isalnum, beyond_ascii))
+    if not letters_beyond_ascii:
         return False
-    plain = len(text.encode("ascii", "ignore").translate(None, SEPARATORS))
-    return not plain or sum(map(_is_other_script, letters)) >= OTHER_SCRIPT_SHARE * (plain + len(letters))
+    ascii_letters = text.encode("ascii", "ignore").translate(None, delete=ASCII_SEPARATORS)
+    if not ascii_letters:
+        return True
+    other_script_letters = list(filter(_is_other_script, letters_beyond_ascii))
+    letter_count = len(ascii_letters) + len(letters_beyond_ascii)
+    return len(other_script_letters) >= OTHER_SCRIPT_SHARE * letter_count
 
 
 @cache
@@ -35,12 +40,21 @@ def _is_other_script(letter: str) -> bool:
 
 def readable(text: str, rules: Rules, unicode: bool) -> bytes:
     """The part of a text that is scored, as UTF-8 in which every byte beyond ASCII belongs to a word."""
-    if rules.word_limit and language() != ENGLISH:
-        text = first_words(text, rules.word_limit)
-    elif rules.word_limit and (beyond := next(islice(PIECE.finditer(text), rules.word_limit, None), None)):
-        text = text[: beyond.start()]
+    if rules.word_limit:
+        text = _cut(text, rules.word_limit)
     if unicode:
-        return "\n".join(" ".join(words(line)) for line in text.split("\n")).encode()
-    if rules.program == "rouge-score":  # it lower-cases first, which turns these two into ASCII
+        lines = [" ".join(words(line)) for line in text.split("\n")]
+        return "\n".join(lines).encode()
+    if rules.program == "rouge-score":
+        # rouge-score puts the text in lower case first, which turns these two letters into ASCII.
         text = text.replace("\N{KELVIN SIGN}", "k").replace("İ", "i ")
     return text.encode("ascii", "replace")
+
+
+def _cut(text: str, word_limit: int) -> str:
+    """The text up to the word limit. English is counted as ROUGE-1.5.5 counts it."""
+    if language() != ENGLISH:
+        return first_words(text, word_limit)
+    pieces_beyond = islice(PIECE.finditer(text), word_limit, None)
+    first_beyond = next(pieces_beyond, None)
+    return text[: first_beyond.start()] if first_beyond else text

@@ -31,7 +31,7 @@ PRESETS = {
     "tac": Rules(("rouge2_recall", "rougeSU4_recall")),
     "multi_news": Rules(("rouge1", "rouge2", "rougeSU")),
     "rouge_score": Rules(
-        ("rouge1", "rouge2", "rougeL", "rougeLsum"), "rouge-score", references="best", tokenizer="ascii"
+        ("rouge1", "rouge2", "rougeL", "rougeLsum"), program="rouge-score", references="best", tokenizer="ascii"
     ),
 }
 
@@ -59,24 +59,34 @@ class RougeSettings(Options):
     )
 
     def rules(self) -> Rules:
+        """The preset's rules, with the options that the user has set in their place."""
         overrides = {name: value for name, value in vars(self).items() if name != "preset" and value is not None}
-        rules = PRESETS[self.preset]._replace(**overrides)
-        # Both programs would drop the accented letters of another language, and stem the rest as English.
-        return rules if language() == ENGLISH else rules._replace(tokenizer=self.tokenizer or "unicode")
+        if language() != ENGLISH:
+            # Both programs would drop the accented letters of another language, and stem the rest as English.
+            overrides.setdefault("tokenizer", "unicode")
+        return PRESETS[self.preset]._replace(**overrides)
 
     def signature(self) -> str:
         """Scores are comparable when their signatures are equal."""
-        from topickeep.text.words import stemmer
-
         rules = self.rules()
-        stem = (
-            "no"
-            if not rules.stemming or stemmer() is str
-            else "yes"
-            if language() == ENGLISH
-            else f"snowball-{language()}"
-        )
-        return (
-            f"rules:{rules.program}|tok:{rules.tokenizer}|stem:{stem}"
-            f"|refs:{rules.references}|jackknife:{'yes' if rules.jackknife else 'no'}|limit:{rules.word_limit or 'no'}"
-        )
+        parts = {
+            "rules": rules.program,
+            "tok": rules.tokenizer,
+            "stem": _stemming_label(rules),
+            "refs": rules.references,
+            "jackknife": "yes" if rules.jackknife else "no",
+            "limit": rules.word_limit or "no",
+        }
+        return "|".join(f"{name}:{value}" for name, value in parts.items())
+
+
+def _stemming_label(rules: Rules) -> str:
+    from topickeep.text.words import stemmer
+
+    if not rules.stemming:
+        return "no"
+    if stemmer() is str:  # Snowball has no stemmer for this language.
+        return "no"
+    if language() == ENGLISH:
+        return "yes"
+    return f"snowball-{language()}"
