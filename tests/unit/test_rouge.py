@@ -1,8 +1,10 @@
+import os
 import random
 import runpy
 import shutil
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -65,6 +67,67 @@ def test_scores_equal_the_perl_scripts(measures, flags, options):
     summaries, references = cases(40)
     expected = oracle.perl(summaries, references, f"{flags} {measures}")
     assert not oracle.differences(summaries, references, expected, **options)
+
+
+def run_of(length, letter="w"):
+    """So many different words."""
+    return " ".join(f"{letter}{number}" for number in range(length))
+
+
+def test_the_first_of_two_references_that_tie_is_the_best():
+    """Both lie wholly inside the summary, so only a rounding error could put the second ahead in ROUGE-W."""
+    references = [[run_of(first), run_of(second)] for first, second in permutations(range(1, 31), 2)]
+    summaries = [run_of(30)] * len(references)
+    settings = RougeSettings(references="best")
+    with_both = score(summaries, references, ["rougeW"], settings)
+    with_the_first = score(summaries, [pair[:1] for pair in references], ["rougeW"], settings)
+    assert with_both["rougeW_recall"].tolist() == with_the_first["rougeW_recall"].tolist()
+
+
+def ties_in_the_last_digit():
+    """Cases of ROUGE-W that are ties on paper, and that floating point has to settle."""
+    summaries = []
+    references = []
+    # The summary has the same share of either reference.
+    for times in 2, 3, 5:
+        for lengths in permutations(range(1, 9), 2):
+            summaries.append(run_of(8))
+            references.append([f"{run_of(length)} {run_of(length * (times - 1), 'x')}" for length in lengths])
+    # A precision of an odd number of 64ths lies halfway between two values of five decimals.
+    for length in range(1, 64, 2):
+        for copies in 1, 4, 9:  # NumPy would add up nine in another order than Perl.
+            summaries.append(run_of(64))
+            references.append([run_of(length)] * copies)
+    return summaries, references
+
+
+@needs_perl
+@pytest.mark.parametrize(("flag", "references"), [("A", "pooled"), ("B", "best")])
+def test_ties_in_the_last_digit_are_settled_as_the_perl_script_settles_them(flag, references):
+    ties = ties_in_the_last_digit()
+    expected = oracle.perl(*ties, f"-x -w 1.2 -f {flag}")
+    assert not oracle.differences(*ties, expected, references=references, stemming=False)
+
+
+def test_scores_are_the_same_without_the_processors_vector_instructions():
+    """NumPy's powers have another last digit with AVX-512, and the rouge_score preset shows every digit."""
+    summaries, references = cases(40)
+    program = f"""
+from topickeep.rouge.scoring import score
+from topickeep.rouge.settings import MEASURES, RougeSettings
+for preset in "standard", "rouge_score":
+    scores = score({summaries!a}, {references!a}, MEASURES, RougeSettings(preset=preset, references="best"))
+    for metric, values in scores.items():
+        print(preset, metric, values.tolist())
+"""
+
+    def printed(disabled_features):
+        environment = os.environ | {"NPY_DISABLE_CPU_FEATURES": " ".join(disabled_features)}
+        command = [sys.executable, "-"]
+        return subprocess.check_output(command, input=program, env=environment, text=True).splitlines()
+
+    features = np.show_config("dicts")["SIMD Extensions"].get("found", [])
+    assert printed(features) == printed([])
 
 
 @pytest.mark.parametrize("stem", [True, False])

@@ -9,10 +9,14 @@ Floats = NDArray[np.float64]
 
 
 class Counts(NamedTuple):
-    """For each pair of a summary and one reference: the units that they share, and the units of each."""
+    """The units, such as n-grams, of each pair of a summary and one reference. Every array has the shape (pairs,)."""
 
-    hits: Floats
-    summary: NDArray[np.number]
-    reference: NDArray[np.number]
-    weight: float = 1  # all three are on the scale length ** weight
-    ranked_as_printed: bool = False  # whether ROUGE-1.5.5 rounds recalls before it picks the best reference
+    hits: Floats  # the units that both texts have
+    summary_units: NDArray[np.number]
+    reference_units: NDArray[np.number]
+    # Whether ROUGE-1.5.5 rounds the recalls before it picks the best reference.
+    ranked_as_printed: bool = False
+    # In ROUGE-W, a run of k tokens counts as k ** weight units.
+    weight: float = 1
+    # ROUGE-W weights a reference twice, but ROUGE-1.5.5 picks the best one by its units after the first weighting.
+    reference_units_weighted_once: Floats | None = None
