@@ -19,12 +19,17 @@ from topickeep.text.language import ENGLISH, languages
 from topickeep.text.markup import clean
 
 Split = Literal["test", "train"]
-PlacedClusters = Iterator[tuple[str, Cluster]]
+PlacedClusters = Iterator[tuple[str, Cluster]]  # each cluster with its file and line, for error messages
+
+EQUAL_WORDS_SHARE = 0.4  # of `words`
+EMPTY_CLUSTERS_NAMED = 5  # in the warning about them
 
 
 class Download(NamedTuple):
+    """One file of a public dataset."""
+
     name: str
-    size: int
+    size: int  # bytes
     sha256: str
 
 
@@ -53,35 +58,48 @@ class Dataset(Options):
     @field_validator("language", mode="before")
     @classmethod
     def _known_language(cls, value: Any) -> Any:
-        code = (
-            "no" if value is False else str(value).lower().replace("_", "-").partition("-")[0]
-        )  # YAML reads no as false
-        if value is not None and code != ENGLISH and code not in languages():
+        """Reduce a tag such as pt_BR to its language's code, and refuse a language that has no rules."""
+        if value is None:
+            return None
+        if value is False:  # YAML reads no, the code for Norwegian, as false.
+            value = "no"
+        tag = str(value).lower().replace("_", "-")
+        code, _, _ = tag.partition("-")
+        if code != ENGLISH and code not in languages():
             raise ValueError(f"it must be one of {', '.join(languages())}")
-        return None if value is None else code
+        return code
 
     def budget(self, default: int | None) -> int:
-        """`words`, unless the user has not set it and the system has a default of its own."""
-        return self.words if "words" in self.model_fields_set else default or self.words
+        """A summary's most words: `words`, unless the user has not set it and the system has a default of its own."""
+        if "words" in self.model_fields_set:
+            return self.words
+        return default or self.words
 
     def has_train(self) -> bool:
-        """Someone who brings their own copy of the test split expects no download of the other."""
-        return bool(self.train or (not self.test and self.downloads("train")))
+        """Whether there is a train split to read."""
+        if self.train:
+            return True
+        if self.test:  # Someone who brings their own copy of the test split expects no download of the other.
+            return False
+        return bool(self.downloads("train"))
 
     def common_length(self) -> int:
-        return self.equal_words or max(1, round(0.4 * self.words))
+        """The number of words that summaries are cut to for the equal-length score."""
+        return self.equal_words or max(1, round(EQUAL_WORDS_SHARE * self.words))
 
     def reader(self, split: Split) -> Self:
         """This dataset without the settings that do not change how its files are read."""
-        others = {*Dataset.model_fields, *Benchmark.model_fields} - {"language", *["limit"] * (split == "test")}
-        return type(self).model_validate(self.model_dump(exclude=others))
+        common_settings = {*Dataset.model_fields, *Benchmark.model_fields}
+        needed_for_reading = {"language", "limit"} if split == "test" else {"language"}
+        settings = self.model_dump(exclude=common_settings - needed_for_reading)
+        return type(self).model_validate(settings)
 
     def files(self, path: Path, split: Split) -> list[Path]:
         """Every file or folder that the user's `path` stands for."""
         return [path]
 
     def downloads(self, split: Split) -> dict[str, Download]:
-        """By address, the files to read when the user gives no path."""
+        """The files to read when the user gives no path, by their addresses."""
         return {}
 
     @abstractmethod
@@ -98,64 +116,87 @@ class Benchmark(Dataset):
     )
 
     needs_path: ClassVar[bool] = False
-    home: ClassVar[str]
+    home: ClassVar[str]  # the address of the folder that holds the official files
     official: ClassVar[dict[Split, list[Download]]]
 
     def downloads(self, split: Split) -> dict[str, Download]:
-        base = (self.mirror or self.home).rstrip("/")
-        return {
-            f"{base}/{file.name}": file._replace(sha256=self.checksums.get(file.name, file.sha256))
-            for file in self.official[split]
-        }
+        folder_address = (self.mirror or self.home).rstrip("/")
+        by_address = {}
+        for file in self.official[split]:
+            checksum = self.checksums.get(file.name, file.sha256)
+            by_address[f"{folder_address}/{file.name}"] = file._replace(sha256=checksum)
+        return by_address
 
 
 def cleaned(cluster: Cluster, removed: Counter[str] | None = None) -> Cluster:
-    """The cluster without markup, and without texts that have no letter or digit."""
+    """The cluster without markup, and without texts that have no letter or digit. `removed` counts the markup."""
 
-    def texts(raw: list[str]) -> list[str]:
-        return [text for text in (clean(text, removed) for text in raw) if any(map(str.isalnum, text))]
+    def clean_all(raw_texts: list[str]) -> list[str]:
+        texts = [clean(text, removed) for text in raw_texts]
+        return [text for text in texts if any(map(str.isalnum, text))]
 
     return replace(
         cluster,
-        documents=texts(cluster.documents),
-        references=texts(cluster.references),
-        earlier_documents=texts(cluster.earlier_documents),
-        aspects=texts(cluster.aspects),
+        documents=clean_all(cluster.documents),
+        references=clean_all(cluster.references),
+        earlier_documents=clean_all(cluster.earlier_documents),
+        aspects=clean_all(cluster.aspects),
         title=clean(cluster.title),
         category=clean(cluster.category),
     )
 
 
 def load(dataset: Dataset, files: list[Path], split: Split) -> tuple[list[Cluster], list[Listing], Counter[str]]:
-    """The clusters that have text, every record of the files, and the markup that was removed."""
+    """Read, check and clean a split.
+
+    This returns the clusters that have text, a listing for every record in the files, and the markup that was removed.
+    """
+    clusters = []
+    roster = []
     removed: Counter[str] = Counter()
-    places: dict[str, str] = {}
-    clusters, roster, empty = [], [], []
-    for number, (place, raw) in enumerate(dataset.read(files, split)):
-        if raw.id in places:
-            raise InputError(f"{place}: the id '{raw.id}' is already used at {places[raw.id]}.")
-        places[raw.id] = place
-        check_record(place, sum(map(len, [*raw.documents, *raw.references, *raw.earlier_documents])))
-        in_limit = dataset.limit is None or number < dataset.limit
+    empty_clusters = []
+    place_by_id: dict[str, str] = {}
+    for index, (place, raw) in enumerate(dataset.read(files, split)):
+        if raw.id in place_by_id:
+            raise InputError(f"{place}: the id '{raw.id}' is already used at {place_by_id[raw.id]}.")
+        place_by_id[raw.id] = place
+        raw_texts = [*raw.documents, *raw.references, *raw.earlier_documents]
+        check_record(place, sum(map(len, raw_texts)))
+
+        in_limit = dataset.limit is None or index < dataset.limit
         cluster = cleaned(raw, removed if in_limit else None)
         roster.append(Listing(raw.id, in_limit, len(raw.documents), len(cluster.documents)))
-        if in_limit and cluster.documents:
+        if not in_limit:
+            continue
+        if cluster.documents:
             clusters.append(cluster)
-        elif in_limit:
-            empty.append(f"'{raw.id}' ({place})")
+        else:
+            empty_clusters.append(f"'{raw.id}' ({place})")
+
     if not clusters:
         raise InputError(f"{files[0]}: has no cluster with any text.")
-    if (
-        not dataset.language
-        and (code := other_language([text for each in clusters for text in each.documents])) is not None
-    ):
-        guess = f", probably `language: {code}`" if code else ""
-        raise InputError(
-            f"{files[0]}: does not seem to be in English, or not all of it. Set `language` or --language{guess}. "
-            "For English rules all the same, give en."
-        )
-    documents, references = (sum(len(getattr(each, part)) for each in clusters) for part in ("documents", "references"))
-    log.info(f"read {len(clusters):,} cluster(s), {documents:,} document(s) and {references:,} reference(s).")
-    if empty:
-        log.warning(f"{len(empty):,} empty cluster(s), skipped for every system: {', '.join(empty[:5])}.")
+    if not dataset.language:
+        _check_english(clusters, files)
+    _log_counts(clusters, empty_clusters)
     return clusters, roster, removed
+
+
+def _check_english(clusters: list[Cluster], files: list[Path]) -> None:
+    documents = [document for cluster in clusters for document in cluster.documents]
+    code = other_language(documents)  # It is None for English, and empty for a language that was not recognised.
+    if code is None:
+        return
+    guess = f", probably `language: {code}`" if code else ""
+    raise InputError(
+        f"{files[0]}: does not seem to be in English, or not all of it. Set `language` or --language{guess}. "
+        "For English rules all the same, give en."
+    )
+
+
+def _log_counts(clusters: list[Cluster], empty_clusters: list[str]) -> None:
+    document_count = sum(len(cluster.documents) for cluster in clusters)
+    reference_count = sum(len(cluster.references) for cluster in clusters)
+    log.info(f"read {len(clusters):,} cluster(s), {document_count:,} document(s) and {reference_count:,} reference(s).")
+    if empty_clusters:
+        examples = ", ".join(empty_clusters[:EMPTY_CLUSTERS_NAMED])
+        log.warning(f"{len(empty_clusters):,} empty cluster(s), skipped for every system: {examples}.")

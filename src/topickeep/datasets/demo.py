@@ -1,5 +1,6 @@
 """The demo: the 300 news articles that gensim ships (Lee et al. 2005), grouped into stories."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
 
@@ -9,8 +10,10 @@ from topickeep.core.records import Cluster
 from topickeep.datasets import Dataset, PlacedClusters, Split
 from topickeep.io.files.decoding import read_lines
 
-FARTHEST = 0.8  # mean cosine distance within a story
-LARGEST = 6
+FARTHEST = 0.8  # Two groups of articles are one story if their mean cosine distance is at most this.
+LARGEST_STORY = 6  # articles
+FEWEST_DOCUMENTS = 2  # A story gives up an article for its reference only if so many remain.
+REFERENCE_WORDS = 100
 
 
 class Demo(Dataset):
@@ -21,30 +24,52 @@ class Demo(Dataset):
 
     def read(self, files: list[Path], split: Split) -> PlacedClusters:
         from gensim.test.utils import datapath
-        from scipy.cluster.hierarchy import fclusterdata
-
-        from topickeep.text.budget import extract
-        from topickeep.text.sentences import split_sentences
-        from topickeep.text.vectors import tfidf
 
         path = Path(datapath("lee_background.cor"))
-        articles = list(dict.fromkeys(line.strip() for line in read_lines(path)))
-        labels = fclusterdata(tfidf(articles).toarray(), FARTHEST, "distance", metric="cosine", method="average")
-        groups: dict[int, list[str]] = {}
-        for label, article in zip(labels, articles, strict=True):
-            groups.setdefault(label, []).append(article)
-        if split == "train":  # the articles in no story, each with its own opening to write
-            for number, sentences in enumerate(
-                split_sentences(group[0]) for group in groups.values() if len(group) == 1
-            ):
-                yield (
-                    str(path),
-                    Cluster(
-                        f"article-{number}", [" ".join(sentences)], [extract(sentences, range(len(sentences)), 100)]
-                    ),
-                )
-            return
-        for number, story in enumerate((group[:LARGEST] for group in groups.values() if len(group) > 1), 1):
-            held_out = split_sentences(story.pop()) if len(story) > 2 else []
-            opening = extract(held_out, range(len(held_out)), 100)
-            yield str(path), Cluster(f"story-{number}", story, [opening])
+        lines = [line.strip() for line in read_lines(path)]
+        distinct_articles = list(dict.fromkeys(lines))
+        groups = _group_by_subject(distinct_articles)
+        clusters = _lone_articles(groups) if split == "train" else _stories(groups)
+        for cluster in clusters:
+            yield str(path), cluster
+
+
+def _group_by_subject(articles: list[str]) -> list[list[str]]:
+    from scipy.cluster.hierarchy import fclusterdata
+
+    from topickeep.text.vectors import tfidf
+
+    vectors = tfidf(articles).toarray()  # (articles, terms)
+    labels = fclusterdata(vectors, FARTHEST, "distance", metric="cosine", method="average")  # (articles,)
+    groups: dict[int, list[str]] = {}
+    for label, article in zip(labels, articles, strict=True):
+        groups.setdefault(label, []).append(article)
+    return list(groups.values())
+
+
+def _lone_articles(groups: list[list[str]]) -> Iterator[Cluster]:
+    """The train split has the articles that are in no story. Each one's reference is its own opening."""
+    from topickeep.text.sentences import split_sentences
+
+    articles = [group[0] for group in groups if len(group) == 1]
+    for number, article in enumerate(articles):
+        sentences = split_sentences(article)
+        yield Cluster(f"article-{number}", documents=[" ".join(sentences)], references=[_opening(sentences)])
+
+
+def _stories(groups: list[list[str]]) -> Iterator[Cluster]:
+    """The test split has the stories. The opening of a story's last article stands in for a reference."""
+    from topickeep.text.sentences import split_sentences
+
+    stories = [group[:LARGEST_STORY] for group in groups if len(group) > 1]
+    for number, articles in enumerate(stories, 1):
+        held_out_sentences = []
+        if len(articles) > FEWEST_DOCUMENTS:
+            held_out_sentences = split_sentences(articles.pop())
+        yield Cluster(f"story-{number}", documents=articles, references=[_opening(held_out_sentences)])
+
+
+def _opening(sentences: list[str]) -> str:
+    from topickeep.text.budget import extract
+
+    return extract(sentences, range(len(sentences)), REFERENCE_WORDS)

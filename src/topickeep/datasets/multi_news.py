@@ -2,6 +2,7 @@
 
 import glob
 import re
+from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 from typing import ClassVar
@@ -13,7 +14,7 @@ from topickeep.io.files import visible
 from topickeep.io.files.decoding import read_lines
 from topickeep.text.markup import split_documents
 
-OPENING_DASH = re.compile(r"^\s*[–—-]\s+")
+OPENING_DASH = re.compile(r"^\s*[–—-]\s+")  # The dataset's references open with one.
 
 
 class MultiNews(Benchmark):
@@ -33,34 +34,58 @@ class MultiNews(Benchmark):
 
     def files(self, path: Path, split: Split) -> list[Path]:
         """The source file, and its target file where there is one."""
-        source = _only(path, f"{split}*.src*") if path.is_dir() else path
+        source = _only_match(path, f"{split}*.src*") if path.is_dir() else path
         if source is None:
             raise InputError(f"{path} holds no file named like {split}.src or {split}.src.cleaned.")
-        stem, found, _ = source.name.partition(".src")
-        if not found:
+        if ".src" not in source.name:
             raise InputError(f"{source}: a Multi-News source file has '.src' in its name, as in {split}.src.cleaned.")
-        twin = source.with_name(source.name.replace(".src", ".tgt"))
-        target = twin if twin.exists() else _only(source.parent, f"{glob.escape(stem)}.tgt*")
+        target = _target_beside(source)
         return [source, target] if target else [source]
 
     def read(self, files: list[Path], split: Split) -> PlacedClusters:
-        pairs = zip_longest(read_lines(files[0]), read_lines(files[1]) if files[1:] else [])
+        source_file = files[0]
+        if len(files) > 1:
+            pairs = _paired_lines(source_file, target_file=files[1])
+        else:
+            pairs = ((source, "") for source in read_lines(source_file))
         for index, (source, target) in enumerate(pairs):
-            if source is None or (target is None and files[1:]):
-                rest = [source or target, *(one or other for one, other in pairs)]
-                if any(line and line.strip() for line in rest):
-                    sizes = [index + len(rest), index][:: -1 if source is None else 1]
-                    raise InputError(
-                        f"{files[0]} has {sizes[0]:,} lines but {files[1]} has {sizes[1]:,}: "
-                        f"line {index + 1:,} has no partner."
-                    )
-            else:
-                cluster = Cluster(f"{split}-{index}", split_documents(source), [OPENING_DASH.sub("", target or "")])
-                yield f"{files[0]}, line {index + 1}", cluster
+            reference = OPENING_DASH.sub("", target)
+            cluster = Cluster(f"{split}-{index}", split_documents(source), [reference])
+            yield f"{source_file}, line {index + 1}", cluster
 
 
-def _only(folder: Path, pattern: str) -> Path | None:
-    found = [path for path in visible(folder) if path.match(pattern)]
-    if len(found) > 1:
-        raise InputError(f"{folder} holds both {found[0].name} and {found[1].name}. Keep one release in a folder.")
-    return found[0] if found else None
+def _target_beside(source: Path) -> Path | None:
+    """The target file of test.src.cleaned is test.tgt.cleaned, or else the only file named like test.tgt*."""
+    twin = source.with_name(source.name.replace(".src", ".tgt"))
+    if twin.exists():
+        return twin
+    stem, _, _ = source.name.partition(".src")
+    return _only_match(source.parent, f"{glob.escape(stem)}.tgt*")
+
+
+def _only_match(folder: Path, pattern: str) -> Path | None:
+    matches = [path for path in visible(folder) if path.match(pattern)]
+    if len(matches) > 1:
+        raise InputError(f"{folder} holds both {matches[0].name} and {matches[1].name}. Keep one release in a folder.")
+    return matches[0] if matches else None
+
+
+def _paired_lines(source_file: Path, target_file: Path) -> Iterator[tuple[str, str]]:
+    """The two files' lines side by side. One file may be longer than the other only by blank lines."""
+    pairs = zip_longest(read_lines(source_file), read_lines(target_file))
+    for index, (source, target) in enumerate(pairs):
+        if source is not None and target is not None:
+            yield source, target
+            continue
+
+        # One file has ended, so one half of every remaining pair is None.
+        remaining_pairs = [(source, target), *pairs]
+        unpaired_lines = [source_line or target_line or "" for source_line, target_line in remaining_pairs]
+        if any(line.strip() for line in unpaired_lines):
+            longer_count = index + len(unpaired_lines)
+            source_count = index if source is None else longer_count
+            target_count = index if target is None else longer_count
+            raise InputError(
+                f"{source_file} has {source_count:,} lines but {target_file} has {target_count:,}: "
+                f"line {index + 1:,} has no partner."
+            )

@@ -1,5 +1,6 @@
 """Multi-XScience (Lu et al. 2020), in the official layout or Hugging Face's."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -29,29 +30,38 @@ class MultiXScience(Benchmark):
     def files(self, path: Path, split: Split) -> list[Path]:
         if not path.is_dir():
             return [path]
-        found = [file for file in visible(path) if file.name.startswith(split) and suffix(file) in TABLE_SUFFIXES]
-        if not found:
+        tables = [file for file in visible(path) if file.name.startswith(split) and suffix(file) in TABLE_SUFFIXES]
+        if not tables:
             raise InputError(f"{path} holds no file named like {split}.json.gz or {split}.parquet.")
-        if len({file.name.partition(".")[0] for file in found}) < len(found):
+        # The parts of one split have different stems, while test.json.gz and test.parquet are the same data twice.
+        stems = {table.name.partition(".")[0] for table in tables}
+        if len(stems) < len(tables):
             raise InputError(f"{path} holds the {split} split in several forms. Name the file to read.")
-        return found
+        return tables
 
     def read(self, files: list[Path], split: Split) -> PlacedClusters:
-        records = (placed for file in files for placed in read_records(file, ["ref_abstract"]))
-        for index, (place, record) in enumerate(records):  # `aid` is not unique, so the position is the id
-            try:
-                documents = [record["abstract"]] if self.own_abstract else []
-                texts = [text or "" for text in [*documents, *_cited(record["ref_abstract"]), record["related_work"]]]
-            except KeyError as error:
-                raise InputError(f"{place}: a Multi-XScience record needs the field {error}.") from None
-            except (TypeError, AttributeError):
-                raise InputError(f"{place}: 'ref_abstract' must map each citation to its abstract.") from None
-            if not all(isinstance(text, str) for text in texts):
-                raise InputError(f"{place}: abstracts and 'related_work' must be text.")
-            yield place, Cluster(f"{split}-{index}", texts[:-1], texts[-1:])
+        records = chain.from_iterable(read_records(file, ["ref_abstract"]) for file in files)
+        for index, (place, record) in enumerate(records):
+            # The field `aid` is not unique, so a record's position is its id.
+            yield place, self._from_record(place, record, cluster_id=f"{split}-{index}")
+
+    def _from_record(self, place: str, record: dict[str, Any], cluster_id: str) -> Cluster:
+        try:
+            abstracts = [record["abstract"]] if self.own_abstract else []
+            abstracts += _cited_abstracts(record["ref_abstract"])
+            reference = record["related_work"] or ""
+        except KeyError as error:
+            raise InputError(f"{place}: a Multi-XScience record needs the field {error}.") from None
+        except (TypeError, AttributeError):
+            raise InputError(f"{place}: 'ref_abstract' must map each citation to its abstract.") from None
+        documents = [abstract or "" for abstract in abstracts]
+        if not all(isinstance(text, str) for text in [*documents, reference]):
+            raise InputError(f"{place}: abstracts and 'related_work' must be text.")
+        return Cluster(cluster_id, documents, [reference])
 
 
-def _cited(citations: Any) -> list[str]:
+def _cited_abstracts(citations: Any) -> list[str]:
+    """Hugging Face keeps one list of all the abstracts. The other layouts have an entry for each citation."""
     if isinstance(citations, dict) and isinstance(citations.get("abstract"), list):
         return list(citations["abstract"])
     entries = citations if isinstance(citations, list) else citations.values()

@@ -8,7 +8,10 @@ from pydantic import Field, PositiveInt
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
 from topickeep.datasets import Dataset, PlacedClusters, Split
-from topickeep.datasets.tac.holdings import gather
+from topickeep.datasets.tac.holdings import Holdings, gather
+from topickeep.datasets.tac.topics import Topic
+
+TOPIC_NUMBER_LENGTH = 5  # The model summaries of topic D1101A are named after D1101.
 
 
 class Tac(Dataset):
@@ -21,26 +24,38 @@ class Tac(Dataset):
         return [path]
 
     def read(self, files: list[Path], split: Split) -> PlacedClusters:
-        found = gather(files[0])
-        for topic in found.topics:
-            place, models = f"{found.topics_file}, topic {topic.id}", found.models.get((topic.id[:5], self.set), {})
-            if found.models and not models:
-                raise InputError(
-                    f"{place}: {files[0]} has no model summary named like {topic.id[:5]}-{self.set}.M.100.*."
-                )
-            wanted = {docset: topic.documents[docset] for docset in "AB" if docset <= self.set}
-            if missing := [key for keys in wanted.values() for key in keys if key not in found.documents]:
-                raise InputError(f"{place}: the document {missing[0]} is nowhere in {files[0]}.")
-            texts = {docset: [found.documents[key] for key in keys] for docset, keys in wanted.items()}
-            yield (
-                place,
-                Cluster(
-                    id=f"{topic.id}-{self.set}",
-                    documents=texts[self.set],
-                    references=[models[assessor] for assessor in sorted(models)],
-                    title=topic.title,
-                    category=topic.category,
-                    aspects=topic.questions,
-                    earlier_documents=texts["A"] if self.set == "B" else [],
-                ),
+        folder = files[0]
+        holdings = gather(folder)
+        for topic in holdings.topics:
+            place = f"{holdings.topics_file}, topic {topic.id}"
+            references = self._model_summaries(topic, holdings, place, folder)
+            documents = _documents(topic.documents["A"], holdings, place, folder)
+            earlier_documents = []
+            if self.set == "B":
+                earlier_documents = documents
+                documents = _documents(topic.documents["B"], holdings, place, folder)
+            cluster = Cluster(
+                id=f"{topic.id}-{self.set}",
+                documents=documents,
+                references=references,
+                title=topic.title,
+                category=topic.category,
+                aspects=topic.questions,
+                earlier_documents=earlier_documents,
             )
+            yield place, cluster
+
+    def _model_summaries(self, topic: Topic, holdings: Holdings, place: str, folder: Path) -> list[str]:
+        """A topic's references, in the order of their assessors. A copy of TAC may have them for all topics or none."""
+        topic_number = topic.id[:TOPIC_NUMBER_LENGTH]
+        by_assessor = holdings.models.get((topic_number, self.set), {})
+        if holdings.models and not by_assessor:
+            raise InputError(f"{place}: {folder} has no model summary named like {topic_number}-{self.set}.M.100.*.")
+        return [by_assessor[assessor] for assessor in sorted(by_assessor)]
+
+
+def _documents(document_ids: list[str], holdings: Holdings, place: str, folder: Path) -> list[str]:
+    for document_id in document_ids:
+        if document_id not in holdings.documents:
+            raise InputError(f"{place}: the document {document_id} is nowhere in {folder}.")
+    return [holdings.documents[document_id] for document_id in document_ids]

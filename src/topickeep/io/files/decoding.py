@@ -13,6 +13,8 @@ from topickeep.core.errors import InputError
 from topickeep.io.files.limits import Allowance, check_record, counted
 
 BLOCK = 2**22  # bytes
+OPENING = 500  # how much of a file's start is searched for signs of HTML
+LONGEST_CHARACTER = 4  # bytes of UTF-8
 NOT_ASCII = bytes(range(128, 256))
 # Accents, quotation marks, Cyrillic and Chinese. A file that has them and is not UTF-8 is damaged, not Windows-1252.
 COMMON_UTF8 = re.compile(rb"[\xc2\xc3\xd0\xd1][\x80-\xbf]|[\xe2-\xe8][\x80-\xbf]{2}")
@@ -20,9 +22,11 @@ HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
 
 
 def byte_blocks(path: Path) -> Iterator[bytes]:
+    """A file's bytes a block at a time, unpacked if it is gzipped."""
+    open_file = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         allowance = Allowance(path, path.stat().st_size)
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+        with open_file(path, "rb") as file:
             while block := file.read(BLOCK):
                 allowance.spend(len(block))
                 yield block
@@ -31,70 +35,103 @@ def byte_blocks(path: Path) -> Iterator[bytes]:
     except (OSError, zlib.error) as error:
         if isinstance(error, gzip.BadGzipFile):
             with path.open("rb") as file:
-                check_not_html(file.read(500).decode(errors="replace"), path)
+                check_bytes_not_html(file.read(OPENING), path)
         raise InputError(f"{path}: cannot be read: {error}") from error
 
 
 def text_blocks(path: Path) -> Iterator[str]:
+    """A file's text a block at a time, from UTF-8, UTF-16 or Windows-1252."""
     blocks = byte_blocks(path)
-    if (held := next(blocks, b"")).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        blocks = map(str.encode, codecs.iterdecode(chain([held], blocks), "utf-16"))
-        held = b""
+    pending = next(blocks, b"")  # read, but not yet decoded
+    if pending.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        utf16_texts = codecs.iterdecode(chain([pending], blocks), "utf-16")
+        blocks = map(str.encode, utf16_texts)
+        pending = b""
+
     line = 1
     try:
         for block in blocks:
-            whole = held.rstrip(NOT_ASCII)  # a character is not cut in two
-            check_record(f"{path}, line {line}", (len(held) - len(whole)) // 4)
-            yield decode(whole, str(path), line)
-            held, line = held[len(whole) :] + block, line + whole.count(b"\n")
+            # Bytes beyond ASCII at the end wait for the next block, so that no character is cut in two.
+            ready = pending.rstrip(NOT_ASCII)
+            waiting = pending[len(ready) :]
+            check_record(f"{path}, line {line}", len(waiting) // LONGEST_CHARACTER)
+            yield decode(ready, str(path), line)
+            line += ready.count(b"\n")
+            pending = waiting + block
     except UnicodeError as error:
         raise InputError(f"{path}: is not whole UTF-16: {error}.") from None
-    yield decode(held, str(path), line)
+    yield decode(pending, str(path), line)
 
 
 def decode(content: bytes, place: str, line: int = 1) -> str:
+    """The text of some bytes, which start at that line of the file that `place` names."""
     from bs4.dammit import UnicodeDammit
 
     if not content:
         return ""
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text, encoding = decoded.unicode_markup, decoded.original_encoding or "utf-8"
+    text = decoded.unicode_markup
     if text is None or "\0" in text:
         raise InputError(f"{place}: is not a text file. Save it as UTF-8 text.")
-    if not encoding.startswith("utf-") and (encoding != "windows-1252" or COMMON_UTF8.search(content)):
-        line += content.decode(errors="replace").partition("\ufffd")[0].count("\n")
+    if not _is_credible(decoded.original_encoding or "utf-8", content):
+        before_damage, _, _ = content.decode(errors="replace").partition("\N{REPLACEMENT CHARACTER}")
+        damaged_line = line + before_damage.count("\n")
         raise InputError(
-            f"{place}, line {line}: has bytes that are not UTF-8. Mend that line, or save the file as UTF-8."
+            f"{place}, line {damaged_line}: has bytes that are not UTF-8. Mend that line, or save the file as UTF-8."
         )
     if line == 1:
-        check_not_html(text, place)
+        _check_not_html(text, place)
     return text
 
 
-def check_not_html(opening: str, place: object) -> None:
-    if HTML.match(opening, 0, 500):
+def _is_credible(guessed_encoding: str, content: bytes) -> bool:
+    if guessed_encoding == "windows-1252":
+        return not COMMON_UTF8.search(content)
+    return guessed_encoding.startswith("utf-")
+
+
+def check_bytes_not_html(content: bytes, place: object) -> None:
+    """Refuse the error page that a failed download leaves in place of an archive or a table."""
+    _check_not_html(content[:OPENING].decode(errors="replace"), place)
+
+
+def _check_not_html(text: str, place: object) -> None:
+    if HTML.match(text, 0, OPENING):
         raise InputError(f"{place}: is an HTML page, not data. Its download probably failed.")
 
 
 def read_text(path: Path) -> str:
+    """A file's whole text, which may be as long as one record."""
     text = ""
     for block in text_blocks(path):
-        check_record(str(path), len(text := text + block))
+        text += block
+        check_record(str(path), len(text))
     return text
 
 
 def lines_with_ends(path: Path, newline: str | None = None) -> Iterator[str]:
-    """By default a line feed alone ends a line, if there is one: Multi-News has carriage returns inside records."""
-    held, number = "", 1
-    for block in filter(None, text_blocks(path)):
+    """A file's lines, each with its line end. As in `open`, `newline=""` lets any kind of line end count.
+
+    By default only a line feed ends a line, because Multi-News has carriage returns inside its records. Carriage
+    returns count only in a file whose first block has no line feed.
+    """
+    last_line = ""  # It may go on in the next block.
+    last_line_number = 1
+    for block in text_blocks(path):
+        if not block:
+            continue
         if newline is None:
-            newline = "\r" if "\r" in block and "\n" not in block else "\n"
-        *lines, held = io.StringIO(held + block, "" if newline == "\r" else newline).readlines()
-        number += len(lines)
-        check_record(f"{path}, line {number}", len(held))
-        yield from lines
-    yield from filter(None, [held])
+            only_carriage_returns = "\r" in block and "\n" not in block
+            newline = "" if only_carriage_returns else "\n"
+        *complete_lines, last_line = io.StringIO(last_line + block, newline).readlines()
+        last_line_number += len(complete_lines)
+        check_record(f"{path}, line {last_line_number}", len(last_line))
+        yield from complete_lines
+    if last_line:
+        yield last_line
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    return counted(path, (line.rstrip("\r\n") for line in lines_with_ends(path)))
+    """A file's lines without their ends."""
+    lines = (line.rstrip("\r\n") for line in lines_with_ends(path))
+    return counted(path, lines)

@@ -9,15 +9,20 @@ T = TypeVar("T")
 LARGEST_RECORD = 20_000_000  # characters
 MOST_RECORDS = 2_000_000
 LARGEST_FILE = 2_000_000_000  # bytes, once unpacked
-ANY_FILE, MOST_EXPANSION = 100_000_000, 100  # beyond the first, a file may unpack to so many times its size
+# Any file may unpack to the first limit. Beyond it, a file may unpack to so many times its size on disk.
+ALWAYS_ALLOWED = 100_000_000  # bytes
+MOST_EXPANSION = 100  # Real text shrinks to a tenth at most.
+MEGABYTE = 1_000_000
 
 
 def check_record(place: str, characters: int) -> None:
+    """Refuse a record that is too long."""
     if characters > LARGEST_RECORD:
         raise InputError(f"{place}: is longer than the limit of {LARGEST_RECORD:,} characters for one record.")
 
 
 def counted(place: object, records: Iterable[T]) -> Iterator[T]:
+    """Pass the records on, and refuse the file once there are too many."""
     for number, record in enumerate(records):
         if number == MOST_RECORDS:
             raise InputError(f"{place}: has more than the limit of {MOST_RECORDS:,} records.")
@@ -25,18 +30,21 @@ def counted(place: object, records: Iterable[T]) -> Iterator[T]:
 
 
 class Allowance:
-    """How much more may be unpacked from a file of that size. Text shrinks to a tenth at most."""
+    """How many more bytes may be unpacked from a file that has this size on disk."""
 
     def __init__(self, place: object, size: int) -> None:
-        self.place, self.limit = place, min(max(ANY_FILE, MOST_EXPANSION * size), LARGEST_FILE)
+        self.place = place
+        limit_for_size = max(ALWAYS_ALLOWED, MOST_EXPANSION * size)
+        self.limit = min(limit_for_size, LARGEST_FILE)
         self.left = self.limit
         if size > LARGEST_FILE:
-            self.spend(size)
+            raise self._refusal()
 
     def spend(self, size: int) -> None:
         self.left -= size
         if self.left < 0:
-            advice = (
-                "Split it into a folder of files." if self.limit == LARGEST_FILE else "If that is right, unpack it."
-            )
-            raise InputError(f"{self.place}: holds more than the limit of {self.limit / 1e6:,.0f} MB. {advice}")
+            raise self._refusal()
+
+    def _refusal(self) -> InputError:
+        advice = "Split it into a folder of files." if self.limit == LARGEST_FILE else "If that is right, unpack it."
+        return InputError(f"{self.place}: holds more than the limit of {self.limit / MEGABYTE:,.0f} MB. {advice}")
