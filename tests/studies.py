@@ -15,11 +15,15 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from topickeep import summarizers
 from topickeep.core.records import Cluster
+from topickeep.metrics import Sources
+from topickeep.metrics._scoring import Scorer
 
 ROOT = Path(__file__).parents[1]
 WORKFLOW = {"Snakefile", "config.yaml", "envs", "profiles", "slurm", "src", "workflow"}
 SUMMARIES, BOARD = "results/news/summaries.parquet", "results/news/leaderboard.csv"
+COHERENCE = "results/news/coherence.csv"
 THEMES = [
     "river flood dam rain levee storm valley bridge rescue boat",
     "ballot senate voter campaign poll mayor debate party election seat",
@@ -48,6 +52,19 @@ def stories(count, seed=0):
 def write_jsonl(path, clusters):
     path.write_text("".join(json.dumps(asdict(cluster)) + "\n" for cluster in clusters))
     return path
+
+
+def summaries_by(summarizer, work):
+    return {row.id: row.summary for row in summarizers.run(summarizer, work) if row.summary is not None}
+
+
+def scored_by(metric, clusters, summaries, names=None, **options):
+    """Each measure's values, for summaries in the clusters' order, and what each summary dropped."""
+    scorer = Scorer(metric, names or list(metric.measures()), Sources(clusters), **options)
+    by_id = {cluster.id: summary for cluster, summary in zip(clusters, summaries, strict=True)}
+    rows = list(scorer.score(scorer.pairs(by_id)))
+    values = {name: score.values[:, 0].tolist() for name, score in scorer.by_name(rows).items()}
+    return values, [(row.id, *row.dropped) for row in rows if row.dropped]
 
 
 def edit(path, old, new):
@@ -80,6 +97,38 @@ class OnGpu(Gated):
     gpu = True
 """
 
+# A GPU system that is trained, as a network is. It notes each piece of work that it does, and fails where told to.
+COUNTED = """
+import os, pathlib
+from topickeep.summarizers import Step, Summarizer
+
+def note(line):
+    with open("calls.txt", "a") as file:
+        print(line, file=file)
+
+class Learn(Step):
+    split = "train"
+    gpu = True
+
+    def train(self, work, folder):
+        note("train")
+        (folder / "size").write_text(str(len(work.clusters)))
+
+class Counted(Summarizer):
+    weights: pathlib.Path | None = None
+    gpu = True
+    mem_mb = 1000
+
+    def steps(self):
+        return [Learn()]
+
+    def summarize(self, cluster, words):
+        if os.path.exists(f"fail-at-{cluster.id}"):
+            raise ValueError("it broke")
+        note(cluster.id)
+        return cluster.documents[0][:words]
+"""
+
 
 @dataclass
 class Run:
@@ -87,11 +136,16 @@ class Run:
 
     @property
     def jobs(self):
-        """How many jobs of each rule were planned, `all` aside."""
+        """How many jobs of each rule were planned, `all` and `outdated` aside."""
         table = re.search(r"Job stats:\n.*\n-.*\n((?:\w+ +\d+\n)+)", self.output)
         counts = {rule: int(count) for rule, count in map(str.split, table[1].splitlines())} if table else {}
-        counts["publish"] = counts.get("publish", 0) + counts.pop("publish_shown", 0)
-        return +Counter({rule: count for rule, count in counts.items() if rule not in {"all", "total"}})
+        return Counter({rule: count for rule, count in counts.items() if rule not in {"all", "outdated", "total"}})
+
+    @property
+    def titles(self):
+        """Each planned job's rule, followed by its wildcards' values."""
+        lines = re.findall(r"^Job \d+: (.*)", self.output, re.MULTILINE)
+        return {" ".join(re.sub(r",?\w+=", " ", line).split()) for line in lines} - {"all", "The results are outdated."}
 
 
 @dataclass
@@ -118,7 +172,7 @@ class Project:
         return project
 
     def copy(self, folder):
-        shutil.copytree(self.folder, folder)
+        shutil.copytree(self.folder, folder, symlinks=True)
         return Project(folder, self.root)
 
     def own_code(self):
@@ -177,6 +231,16 @@ class Project:
         assert (done.returncode == 0) == succeeds, done.stdout
         return Run(done.stdout)
 
+    def change_dataset(self, **settings):
+        self.configure(datasets={"news": self.config["datasets"]["news"] | settings})
+
+    def calls(self):
+        """The work that plug-ins have noted since this was last asked."""
+        path = self.folder / "calls.txt"
+        lines = path.read_text().splitlines() if path.exists() else []
+        path.unlink(missing_ok=True)
+        return lines
+
     def held_job(self):
         """The process id of a Gated job, once one is waiting."""
         marker = wait_for(lambda: next(self.folder.glob("waiting-*"), None))
@@ -187,6 +251,9 @@ class Project:
         return pd.read_csv(path) if path.suffix == ".csv" else pd.read_parquet(path)
 
     def results(self):
-        """Every published file's bytes."""
-        folder = self.folder / self.config.get("results", "results") / "news"
-        return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+        """The bytes of every file that is published for the dataset, and of the report."""
+        folder = self.folder / self.config.get("results", "results")
+        paths = [*folder.glob("news/**/*"), *folder.glob("*.*")]
+        return {
+            str(path.relative_to(folder)).removeprefix("news/"): path.read_bytes() for path in paths if path.is_file()
+        }

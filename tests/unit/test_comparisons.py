@@ -12,16 +12,18 @@ from topickeep.analysis.choice import as_good_as_best
 from topickeep.analysis.ranking import rank
 from topickeep.analysis.stats import holm, interval, paired_test
 from topickeep.analysis.topic_shifts import shifts
+from topickeep.core.records import Measure
 from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.io.scores import Score
 from topickeep.report import latex
 from topickeep.topics.vectors import TopicVectors
 
 IDS = [f"c{number}" for number in range(200)]
+LOWER, HIGHER, NEITHER = (Measure("", direction) for direction in (False, True, None))
 
 
-def score(level, seed=0, ids=IDS, noise=0.1):
-    return Score(ids, level + noise * np.random.default_rng(seed).normal(size=(len(ids), 3)))
+def score(level, seed=0, ids=IDS, noise=0.1, measure=LOWER):
+    return Score(ids, level + noise * np.random.default_rng(seed).normal(size=(len(ids), 3)), measure=measure)
 
 
 def test_an_interval_matches_the_standard_error_and_widens_with_disagreeing_seeds():
@@ -59,9 +61,10 @@ def test_holm_by_hand():
 
 def test_ties_share_a_range_of_ranks_and_each_metric_has_its_direction():
     levels = {"best": 0.1, "twin": 0.3, "other twin": 0.3, "worst": 0.5}
+    measures = {"kl": LOWER, "rouge2": HIGHER, "words": NEITHER}
     board, pairs = rank(
         {
-            name: dict.fromkeys(["kl", "rouge2", "words"], score(level, n))
+            name: {metric: score(level, n, measure=measure) for metric, measure in measures.items()}
             for n, (name, level) in enumerate(levels.items())
         }
     )
@@ -73,8 +76,8 @@ def test_ties_share_a_range_of_ranks_and_each_metric_has_its_direction():
 
 
 def test_a_system_gains_nothing_in_a_test_by_skipping_hard_clusters():
-    full = Score(IDS, np.repeat([[0.1], [0.9]], 100, axis=0))
-    _, pairs = rank({"full": {"kl": full}, "easy only": {"kl": Score(IDS[:100], full.values[:100])}})
+    full = Score(IDS, np.repeat([[0.1], [0.9]], 100, axis=0), measure=LOWER)
+    _, pairs = rank({"full": {"kl": full}, "easy only": {"kl": Score(IDS[:100], full.values[:100], measure=LOWER)}})
     assert pairs[["difference", "n", "verdict"]].to_numpy().tolist() == [[0, 100, "tie"]]
 
 
@@ -165,7 +168,13 @@ def test_a_small_samples_interval_is_wide_possible_and_absent_for_one_cluster():
 
 
 def test_scores_with_different_signatures_are_not_ranked_together():
-    odd = Score(IDS, score(0.9).values, "fewer references")
-    board, pairs = rank({"gold": {"rouge2": odd}, "a": {"rouge2": score(0.1)}, "b": {"rouge2": score(0.2)}})
+    odd = Score(IDS, score(0.9).values, "fewer references", HIGHER)
+    board, pairs = rank(
+        {
+            "gold": {"rouge2": odd},
+            "a": {"rouge2": score(0.1, measure=HIGHER)},
+            "b": {"rouge2": score(0.2, measure=HIGHER)},
+        }
+    )
     assert pairs[["system", "other"]].to_numpy().tolist() == [["b", "a"]]
     assert board.rank_to.tolist() == pytest.approx([np.nan, 2, 1], nan_ok=True)

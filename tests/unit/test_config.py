@@ -8,8 +8,8 @@ from studies import ROOT
 from topickeep.config import load_study
 from topickeep.core import plugins
 from topickeep.core.errors import InputError
+from topickeep.core.plugins import kind
 from topickeep.summarizers import Summarizer
-from topickeep.workflow.datasets import kind
 
 
 def load(text):

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -7,13 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import rankdata, spearmanr
-from studies import stories, write_jsonl
+from studies import scored_by, stories, write_jsonl
 
 import topickeep
 from topickeep.analysis.agreement import agreement
 from topickeep.cli import main
 from topickeep.core.records import Cluster
-from topickeep.metrics import Batch
 from topickeep.metrics.content_kept import ContentKept, synonyms
 from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
 
@@ -27,8 +27,9 @@ FLOOD = [
 
 
 def kept(*summaries, documents=FLOOD, metric=None):
-    batch = Batch(summaries, [Cluster(str(n), documents) for n in range(len(summaries))])
-    return (metric or ContentKept()).score(batch, [])["content_kept"].tolist(), batch.dropped
+    clusters = [Cluster(str(n), documents) for n in range(len(summaries))]
+    values, dropped = scored_by(metric or ContentKept(), clusters, summaries)
+    return values["content_kept"], dropped
 
 
 def test_by_hand():
@@ -64,7 +65,7 @@ def test_two_systems_have_no_length_controlled_correlation():
     rows = [
         (s, c, metric, s + c) for s in range(2) for c in range(3) for metric in ("content_kept", "rating_a", "words")
     ]
-    found = agreement(pd.DataFrame(rows, columns=["system", "id", "metric", "value"])).iloc[0]
+    found = agreement(pd.DataFrame(rows, columns=["system", "id", "metric", "value"]), []).iloc[0]
     assert found.spearman == 1
     assert np.isnan(found.length_controlled)
 
@@ -92,8 +93,10 @@ def test_an_article_scraped_twice_is_no_more_important():
 )
 def test_a_score_is_within_bounds_and_depends_on_its_own_cluster_alone(texts):
     clusters = [Cluster(str(n), [f"{text} storm", *texts[:n]]) for n, text in enumerate(texts)]
-    together = ContentKept().score(batch := Batch(texts[::-1], clusters), [])["content_kept"]
-    for summary, cluster, value, dropped in zip(texts[::-1], clusters, together, batch.dropped, strict=True):
+    together, all_dropped = scored_by(ContentKept(), clusters, texts[::-1])
+    for summary, cluster, value, dropped in zip(
+        texts[::-1], clusters, together["content_kept"], all_dropped, strict=True
+    ):
         (alone,), ((_, words, _),) = kept(summary, documents=cluster.documents)
         assert 0 <= value <= 1 + 1e-9
         assert alone == pytest.approx(value)
@@ -102,7 +105,8 @@ def test_a_score_is_within_bounds_and_depends_on_its_own_cluster_alone(texts):
 
 def test_a_new_word_stands_in_for_its_nearest_synonym(monkeypatch, tmp_path):
     vectors = {"barrage": [1, 0, 0], "dam": [0.8, 0.6, 0], "weir": [0.7, 0, 0.714], "burst": [0, 0, 1]}
-    monkeypatch.setattr(synonyms, "embed", lambda words, _: np.array([vectors[word] for word in words]))
+    encoder = SimpleNamespace(embed=lambda words: np.array([vectors[word] for word in words]))
+    monkeypatch.setattr(synonyms, "Encoder", lambda folder: encoder)
     (value,), dropped = kept("Barrage.", documents=["Dam weir burst."], metric=WithSynonyms(embeddings=tmp_path))
     assert (value, dropped) == (pytest.approx(0.8 / math.sqrt(3)), [("0", "weir, burst", "Dam weir burst.")])
 
@@ -117,7 +121,7 @@ def test_words_are_embedded_as_the_encoder_reads_them(tmp_path):
     for part in tokenizer, model:
         part.save_pretrained(tmp_path)
     expected = model(torch.tensor([[2, 5, 6, 3]])).last_hidden_state[0].mean(0).detach().numpy()
-    assert synonyms.embed(["river", "dams"], tmp_path)[1] == pytest.approx(
+    assert synonyms.Encoder(tmp_path).embed(["river", "dams"])[1] == pytest.approx(
         expected / np.linalg.norm(expected), abs=1e-5
     )
     table = topickeep.score([FLOOD], ["The dam broke."], "content_kept", content_kept={"embeddings": str(tmp_path)})
@@ -128,7 +132,9 @@ def test_words_are_embedded_as_the_encoder_reads_them(tmp_path):
 def test_agreement_equals_scipys_and_a_regression_on_length():
     values = np.random.default_rng(0).integers(6, size=(3, 5, 9)).astype(float)  # metrics x clusters x systems
     rows = [(s, c, ["kl", "rating_good", "words"][m], value) for (m, c, s), value in np.ndenumerate(values)]
-    found = agreement(pd.DataFrame(rows, columns=["system", "id", "metric", "value"])).set_index("metric").loc["kl"]
+    found = (
+        agreement(pd.DataFrame(rows, columns=["system", "id", "metric", "value"]), ["kl"]).set_index("metric").loc["kl"]
+    )
 
     def partial(x, y, z):
         x, y, z = map(rankdata, (x, y, z))

@@ -1,22 +1,17 @@
 import gzip
-import hashlib
 import json
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
 
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
-from topickeep.datasets import cleaned
+from topickeep.datasets import cleaned, load
+from topickeep.datasets._downloads import download
 from topickeep.datasets.corpus import Corpus
 from topickeep.datasets.demo import Demo
 from topickeep.datasets.multi_news import MultiNews
 from topickeep.datasets.multi_xscience import MultiXScience
-from topickeep.io import parquet
-from topickeep.stages import download, prepare
 
 ROWS = [
     {"id": "007", "documents": ['The "café", it fell.', "Rain;\nmore rain."], "references": ["It fell."]},
@@ -130,7 +125,7 @@ def test_optional_fields_and_numeric_ids(tmp_path):
 )
 def test_a_bad_corpus_names_the_place_and_the_cause(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
-        prepare.run(tmp_path, Corpus(), "test", [put(tmp_path / name, content)], {})
+        load(Corpus(), [put(tmp_path / name, content)], "test")
 
 
 @pytest.mark.parametrize(
@@ -152,8 +147,7 @@ def test_only_a_line_feed_ends_a_multi_news_record(tmp_path):
 
 def test_an_empty_cluster_is_reported_and_ids_stay_aligned(tmp_path, caplog):
     files = [put(tmp_path / "test.src", "A.\n\nC.\n"), put(tmp_path / "test.tgt", "a\nb\nc\n")]
-    prepare.run(tmp_path, MultiNews(), "test", files, {})
-    assert parquet.read_clusters(tmp_path) == [Cluster("test-0", ["A."], ["a"]), Cluster("test-2", ["C."], ["c"])]
+    assert load(MultiNews(), files, "test")[0] == [Cluster("test-0", ["A."], ["a"]), Cluster("test-2", ["C."], ["c"])]
     assert "'test-1'" in caplog.text
 
 
@@ -181,35 +175,9 @@ def test_the_demos_references_come_from_articles_that_are_held_out():
     assert not any(text.replace("\n", " ") in sources for text in references)
 
 
-@pytest.fixture
-def server(tmp_path):
-    (tmp_path / "served").mkdir()
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
-    ) as http:
-        threading.Thread(target=http.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{http.server_port}"
-        http.shutdown()
-
-
 def test_a_wrong_or_missing_download_leaves_nothing(tmp_path, server):
     put(tmp_path / "served/test.tgt", "<html>Try later</html>")
     for name, message in ("test.tgt", "its SHA-256 is not"), ("absent", "cannot download .*404"):
         with pytest.raises(InputError, match=message):
-            download.run(tmp_path / "out", name, "0" * 64, f"{server}/{name}")
+            download(f"{server}/{name}", "0" * 64, tmp_path / "out" / name)
     assert not list((tmp_path / "out").iterdir())
-
-
-def test_the_workflow_downloads_a_benchmark_that_has_no_path(tmp_path, server, project, clusters):
-    files = {
-        "test.src.cleaned": "".join(" ||||| ".join(cluster.documents) + "\n" for cluster in clusters),
-        "test.tgt": "".join(f"– {cluster.references[0]}\n" for cluster in clusters),
-    }
-    checksums = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in files.items()}
-    project.configure(datasets={"news": {"format": "multi_news", "mirror": server, "checksums": checksums}}, systems={})
-    assert project.run("-n").jobs["download"] == 2
-    for name, text in files.items():
-        put(tmp_path / "served" / name, text)
-    project.run("results/news/summaries.parquet")
-    gold = project.table("summaries.parquet").query("system == 'gold'")
-    assert gold.summary.tolist() == [cluster.references[0] for cluster in clusters]

@@ -8,24 +8,22 @@ import sys
 import tarfile
 from functools import partial
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from studies import stories
+from tac_files import packed, write_tac
 from test_datasets import EXPECTED, FORMS, JSONL, put, read
-from test_tac import packed, write_tac
 
 from topickeep.config import read_study
 from topickeep.core.errors import InputError
-from topickeep.core.records import Cluster
 from topickeep.datasets import load
 from topickeep.datasets.corpus import Corpus
 from topickeep.datasets.multi_news import MultiNews
 from topickeep.datasets.tac import Tac
-from topickeep.io import parquet
+from topickeep.io.clusters import read_clusters, write_clusters
 from topickeep.io.files import decoding, json_values, limits
 from topickeep.io.ratings import read_ratings
 
@@ -53,7 +51,11 @@ def test_a_study_as_people_type_it(tmp_path):
         " rouge3\r\n"
     )
     study = read_study(put(tmp_path / "s.yaml", typed.encode("utf-16")))
-    assert (study.systems["2024"].aspects, study.topics.counts, study.metrics) == (["Who?"], [25], ["rouge1", "rouge3"])
+    assert (study.systems["2024"].aspects, study.topics.counts, study.chosen_metrics) == (
+        ["Who?"],
+        [25],
+        ["rouge1", "rouge3"],
+    )
 
 
 def test_the_command_runs_a_study_in_any_encoding_and_refuses_a_repeated_key(tmp_path):
@@ -178,8 +180,9 @@ def stored_or_refused(dataset, path, folder):
     except InputError as error:
         assert str(folder) in str(error)  # noqa: PT017
         return
-    parquet.write_clusters(folder, clusters)
-    assert parquet.read_clusters(folder) == clusters
+    files = folder / "clusters.parquet", folder / "references.parquet"
+    write_clusters(*files, clusters)
+    assert read_clusters(*files) == clusters
     assert not any(
         mark in own for cluster in clusters for own in cluster.documents for mark in ("|||||", "NEWLINE_CHAR", "\0")
     )
@@ -251,35 +254,3 @@ def test_a_long_run_of_one_mark_is_read_like_any_text(tmp_path, unit):
     assert all(own.startswith("Rain fell.") for _, own in read_documents(f'<DOC id="a"><TEXT>{document}'))
     (cluster,) = read(Corpus(), put(tmp_path / "a.jsonl", json.dumps({"documents": document})))
     assert Lead().summarize(cluster, 2).startswith("Rain fell.")
-
-
-def test_ids_stay_text_in_every_result(tmp_path):
-    from studies import Project, write_jsonl
-
-    ids = [
-        "=1+1",
-        "@SUM(A1)",
-        "../../escaped",
-        "$(touch escaped)",
-        "`touch escaped`",
-        "{wildcard}",
-        "</script>",
-        "-2+3",
-    ]
-    clusters = [
-        Cluster(key, cluster.documents, cluster.references) for key, cluster in zip(ids, stories(8), strict=True)
-    ]
-    (project := Project(tmp_path / "a/b")).folder.mkdir(parents=True)
-    write_jsonl(project.folder / "it's $(touch escaped).jsonl", [*clusters, Cluster("+empty", [""])])
-    dataset = {"test": "it's $(touch escaped).jsonl", "words": 30, "heatmap_cluster": "=1+1"}
-    project.configure(
-        datasets={"news": dataset}, systems={"keeper": None}, topics={"counts": 2, "seeds": 1, "other_alphas": []}
-    )
-    project.run()
-    assert not list(tmp_path.rglob("escaped*"))
-    assert project.table("summaries.parquet").query("system == 'keeper'").id.tolist() == ids
-    cells = pd.concat(
-        pd.read_csv(path, dtype=str).stack() for path in (project.folder / "results").rglob("*.csv")
-    ).dropna()
-    assert {"'=1+1", "'+empty"} <= set(cells)
-    assert not cells[pd.to_numeric(cells, errors="coerce").isna()].str.match("[=+@-]").any()

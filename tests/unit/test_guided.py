@@ -9,7 +9,7 @@ import pytest
 
 from topickeep.core.errors import InputError
 from topickeep.core.records import Annotation, Cluster, Entity, Sentence
-from topickeep.store import keys
+from topickeep.store import params
 from topickeep.summarizers.guided import Guided, aspects, novelty
 from topickeep.summarizers.guided.categories import read_categories
 from topickeep.summarizers.guided.edges import Edges
@@ -71,7 +71,7 @@ def test_the_walk_passes_over_a_retelling():
 
 def test_equations_4_and_5_compare_a_terms_share_with_the_clusters(tmp_path):
     texts = "dam dam dam city", "city city vote vote vote vote vote vote"
-    clusters = [Cluster(text, [], annotation=Annotation([[sentence(text)]], [])) for text in texts]
+    clusters = [Cluster(text, [], annotation=Annotation([[sentence(text)]])) for text in texts]
     Background.count(clusters).save(tmp_path)
     # The cluster has a third of all terms, all of "dam" and a third of "city".
     signature = Background.load(tmp_path).signature(Counter(dam=3, citi=1))
@@ -230,7 +230,7 @@ def test_dimensions_are_refused_in_the_run_without_lsa():
 
 
 def test_the_data_files_enter_the_cache_key():
-    assert set(keys.tagged(keys.encode(Guided()), "$file")) == {str(Guided().categories), str(Guided().cue_words)}
+    assert set(params.tagged(params.encode(Guided()), "$file")) == {str(Guided().categories), str(Guided().cue_words)}
 
 
 def test_planning_loads_no_heavy_library():

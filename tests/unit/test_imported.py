@@ -2,11 +2,11 @@ import json
 import random
 
 import pytest
-from studies import stories
+from studies import stories, summaries_by
 
 from topickeep.core.errors import InputError
 from topickeep.core.records import Listing
-from topickeep.summarizers import Workload, run
+from topickeep.summarizers import Workload
 from topickeep.summarizers.imported import Imported
 
 CLUSTERS = stories(40)
@@ -21,7 +21,7 @@ def load(tmp_path):
         (tmp_path / "ids.txt").write_text("\n".join(ids or []))
         system = Imported(files=tmp_path / name, ids=ids and tmp_path / "ids.txt", **options)
         roster = [Listing(c.id, n < limit, 3, 0 if n in empty else 3) for n, c in enumerate(CLUSTERS)]
-        return dict(run(system, Workload([c for n, c in enumerate(CLUSTERS[:limit]) if n not in empty], 50, roster)))
+        return summaries_by(system, Workload([c for n, c in enumerate(CLUSTERS[:limit]) if n not in empty], 50, roster))
 
     return load
 

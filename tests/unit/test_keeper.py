@@ -22,7 +22,7 @@ from topickeep.summarizers.keeper.search import Choices, anneal, divergence
 from topickeep.summarizers.keeper.trimming import wordings
 from topickeep.text.tokenized import Tokenized
 from topickeep.topics.divergence import kl
-from topickeep.workflow.planning import plan_study
+from topickeep.workflow.fanout import Fanout
 
 RAID = "Police arrested the owner of the bakery on Monday"
 QUAKE = [
@@ -160,9 +160,9 @@ def test_training_needs_references_and_a_damaged_model_is_named(tmp_path):
 @pytest.mark.parametrize(("dataset", "trainings"), [({}, 1), ({"train": __file__}, 2)])
 def test_it_trains_once_for_all_weights_and_only_with_a_train_split(dataset, trainings):
     systems = {"keeper": None, "closer": {"method": "keeper", "topic_weight": 0.8}}
-    plan = plan_study(load_study({"datasets": {"d": {"test": __file__} | dataset}, "systems": systems}, "study"))
-    assert sum(job.entry.stage == "train" for job in plan.jobs.values()) == trainings
-    assert ("d/training/keeper/salience.npz" in plan.results) == (trainings == 2)
+    fanout = Fanout(load_study({"datasets": {"d": {"test": __file__} | dataset}, "systems": systems}, "study"))
+    assert len(fanout.steps) == trainings
+    assert ({"dataset": "d", "system": "keeper", "file": "salience.npz"} in fanout.training_files()) == (trainings == 2)
 
 
 def test_aspects_and_earlier_documents_steer_it():

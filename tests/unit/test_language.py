@@ -5,6 +5,7 @@ import pytest
 
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
+from topickeep.io.parquet import Shard
 from topickeep.text.annotation import packages
 from topickeep.text.annotation.annotator import Annotator
 from topickeep.text.annotation.storage import annotated, write_annotations
@@ -23,10 +24,9 @@ def test_annotations_hold_tags_entities_and_parses_and_survive_their_file(langua
         ("Paris", "GPE"),
         ("Monday", "DATE"),
     ]
-    assert made[1].references[0][0].relations[:2] == ["nsubj", "ROOT"]
-    write_annotations(tmp_path, made)
-    assert annotated(clusters[1:], tmp_path, "documents", 1, 2)[0].annotation.documents == made[1].documents
-    assert annotated(clusters, tmp_path, "references")[1].annotation.references == made[1].references
+    assert language.annotator.texts(["Dams broke."], parse=True)[0][0].relations[:2] == ["nsubj", "ROOT"]
+    write_annotations(path := tmp_path / "annotations.parquet", made)
+    assert annotated(clusters[1:], path, Shard(2, 2))[0].annotation == made[1]
 
 
 def test_wordnet_gives_the_papers_example(language):
@@ -57,10 +57,3 @@ def test_a_package_is_fetched_once_and_only_its_folder_is_kept(tmp_path, monkeyp
     assert packages.fetch("wordnet") == packages.fetch("wordnet")
     assert [path.name for path in tmp_path.glob("*/*")] == ["lexnames"]
     assert len(downloads) == 1
-
-
-def test_only_studies_that_need_the_resources_fetch_them_and_annotate_once(project):
-    assert not {"fetch", "annotate"} & set(project.run("-n", "-F").jobs)
-    project.configure(systems={"summpip": None, "guided": None}, metrics=["be"])
-    jobs = project.run("-n").jobs
-    assert (jobs["fetch"], jobs["annotate"]) == (2, 1)

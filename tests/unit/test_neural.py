@@ -7,6 +7,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from studies import summaries_by
 
 from topickeep.core.errors import InputError
 from topickeep.neural import trainer
@@ -17,7 +18,7 @@ from topickeep.neural.precision import number_type
 from topickeep.neural.search import beam_search
 from topickeep.neural.settings import Schedule, Search, Shape
 from topickeep.neural.vocabulary import END, SEPARATOR, START, UNKNOWN, Vocabulary, detokenize, source_tokens, tokenize
-from topickeep.summarizers import Workload, run
+from topickeep.summarizers import Workload
 from topickeep.summarizers.hi_map import HiMap
 from topickeep.text.budget import share, whole_sentences
 
@@ -244,7 +245,9 @@ def test_a_checkpoint_replaces_training_and_a_wrong_one_is_named(trained, tmp_pa
     trained("hi_map").save(tmp_path)
     system = HiMap(checkpoint=tmp_path)
     assert not system.steps()
-    assert dict(run(system, Workload(clusters[:2], 5))) == dict(run(HiMap(), Workload(clusters[:2], 5, model=tmp_path)))
+    assert (summaries_by(system, Workload(clusters[:2], 5))) == (
+        summaries_by(HiMap(), Workload(clusters[:2], 5, model=tmp_path))
+    )
     with pytest.raises(InputError, match="holds a hi_map, not a transformer"):
         Model.load(tmp_path, "transformer")
 

@@ -8,6 +8,7 @@ from topickeep.config import load_study
 from topickeep.core.records import Cluster
 from topickeep.text.identify import other_language
 from topickeep.text.keywords import Keywords
+from topickeep.text.tokenized import Tokenized
 
 TEXTS = {
     "de": (
@@ -86,7 +87,7 @@ def test_a_mixed_corpus_and_a_language_without_rules_are_noticed():
 
 
 def test_chinese_has_keywords_and_a_word_limit():
-    assert "坝" in Keywords({"a": "坝坝", "b": "河"}).counts("a", [], 1)
+    assert "坝" in Keywords("ab", Tokenized.one_a_group(["坝坝", "河"])).counts("a", [], 1)
     corpus = [{"documents": TEXTS["zh"], "references": "大坝倒塌了。"}]
     found = topickeep.score(corpus, ["大坝倒塌了。河水淹没了房子。"], "rouge1", language="zh", rouge={"word_limit": 5})
     assert found.value.tolist() == [1]

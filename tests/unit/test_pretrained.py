@@ -1,82 +1,29 @@
-"""Small models with random weights, in each family's real architecture. Nothing is downloaded."""
-
 import json
 from types import SimpleNamespace
 
 import pytest
 import torch
-import transformers
-from studies import THEMES
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from tiny_models import CONFIGS, save, tokenizer
 
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
 from topickeep.neural.hub import Download
-from topickeep.summarizers import Byproducts, Workload, run
+from topickeep.summarizers import Workload, run
 from topickeep.summarizers.pretrained import Pretrained
 from topickeep.summarizers.pretrained.engines import WithTransformers
 from topickeep.summarizers.pretrained.model_settings import _precision, settle
 from topickeep.summarizers.pretrained.prompts import Prompter
 
 CLUSTERS = [Cluster("long", ["river " * 100, "ballot " * 100, "bank loan"]), Cluster("short", ["goal coach league"])]
-LAYERS = {
-    f"{side}_{name}": size
-    for side in ("encoder", "decoder")
-    for name, size in [("layers", 1), ("attention_heads", 2), ("ffn_dim", 16)]
-}
-SEQ2SEQ = {"d_model": 16, "init_std": 1.0, **LAYERS}
-CONFIGS = {
-    "bart": SEQ2SEQ | {"max_position_embeddings": 32},
-    "pegasus": SEQ2SEQ | {"max_position_embeddings": 32, "decoder_start_token_id": 1},
-    "t5": {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 1, "num_heads": 2, "decoder_start_token_id": 1},
-    "led": SEQ2SEQ | {"max_encoder_position_embeddings": 32, "attention_window": 4},
-    "llama": {
-        "hidden_size": 16,
-        "intermediate_size": 16,
-        "num_hidden_layers": 1,
-        "num_attention_heads": 2,
-        "max_position_embeddings": 64,
-        "initializer_range": 1.0,
-    },
-}
-
-
-def tokenizer(family):
-    special = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
-    names = [*special.values(), "user", *" ".join(THEMES).split()]
-    core = Tokenizer(models.WordLevel({name: number for number, name in enumerate(names)}, "<unk>"))
-    core.pre_tokenizer = pre_tokenizers.Whitespace()
-    if family != "llama":
-        core.post_processor = processors.TemplateProcessing(single="$A </s>", special_tokens=[("</s>", 2)])
-    made = transformers.PreTrainedTokenizerFast(
-        tokenizer_object=core, model_max_length=64 if family == "llama" else 32, **special
-    )
-    if family == "led":
-        made.add_tokens(["<doc-sep>"], special_tokens=True)
-    if family == "llama":
-        made.chat_template = "<s> user {{ messages[0].content }} <s>"
-    return made
-
-
-def save(family, folder, broken=False):
-    torch.manual_seed(0)
-    words = tokenizer(family)
-    ids = {"vocab_size": len(words), "bos_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
-    kind = transformers.AutoModelForCausalLM if family == "llama" else transformers.AutoModelForSeq2SeqLM
-    network = kind.from_config(transformers.AutoConfig.for_model(family, **CONFIGS[family], **ids))
-    if broken:
-        network.get_input_embeddings().weight.data.fill_(torch.nan)
-    for part in network, words:
-        part.save_pretrained(folder / family)
-    return folder / family
 
 
 def summarize(model, folder, **options):
-    system, byproducts = Pretrained(model=model, min_tokens=8, **options), Byproducts()
+    system = Pretrained(model=model, min_tokens=8, **options)
     made = folder / "converted" if system.steps() else None
     for step in system.steps():
         step.train(Workload([], 0), made)
-    return dict(run(system, Workload(CLUSTERS, 6, model=made), byproducts)), byproducts.measures
+    rows = list(run(system, Workload(CLUSTERS, 6, model=made)))
+    return {row.id: row.summary for row in rows}, [(row.id, *item) for row in rows for item in row.measures.items()]
 
 
 @pytest.mark.parametrize("family", CONFIGS)
@@ -139,12 +86,3 @@ def test_a_download_records_its_commit_and_takes_no_code(tmp_path, monkeypatch):
         "own.py",
         "revision",
     }
-
-
-def test_the_workflow_downloads_and_converts_a_model_once_for_all_datasets(project):
-    news = project.config["datasets"]["news"]
-    project.configure(
-        datasets={"a": news, "b": news | {"limit": 5}}, systems={"bart": {"method": "pretrained", "model": "lab/model"}}
-    )
-    jobs = project.run("-n").jobs
-    assert (jobs["fetch_model"], jobs["convert"], jobs["summarize"]) == (1, 1, 2)

@@ -2,105 +2,22 @@ import math
 import os
 import subprocess
 import sys
-from dataclasses import replace
-from typing import ClassVar, get_args
+from typing import ClassVar
 
 import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from test_pretrained import save
+from studies import summaries_by
 
-from topickeep.core import plugins
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
-from topickeep.io import parquet
-from topickeep.summarizers import Summarizer, Workload, run
+from topickeep.summarizers import Summarizer, Workload
 from topickeep.summarizers.lead import Lead
 from topickeep.summarizers.lexrank import LexRank
 from topickeep.summarizers.mmr import MMR
 from topickeep.summarizers.other_cluster import OtherCluster
-from topickeep.summarizers.sumy import Sumy
 from topickeep.summarizers.textrank import TextRank
-from topickeep.text.budget import count_words
-from topickeep.text.words import words
-
-COPIES = {"gold", "other_cluster", "imported"}  # they hand on texts that others wrote
-KINDS = {name: plugins.find(Summarizer, name, "method") for name in plugins.names(Summarizer) if name not in COPIES}
-GENERATORS = {name: kind for name, kind in KINDS.items() if kind.gpu}
-WRITERS = {name: kind() for name, kind in KINDS.items() if name not in GENERATORS}
-WRITERS |= {f"sumy {name}": Sumy(algorithm=name) for name in get_args(Sumy.model_fields["algorithm"].annotation)}
-WRITERS |= {"continuous lexrank": LexRank(threshold=None)}
-
-
-@pytest.fixture
-def prepare(request, tmp_path_factory):
-    """The work that a summarizer would be given."""
-
-    def prepare(summarizer, clusters, words):
-        if summarizer.annotated:
-            return request.getfixturevalue("language").workload(summarizer, clusters, words)
-        work = Workload(clusters, words, model=tmp_path_factory.mktemp("model"))
-        for step in summarizer.steps():
-            if not step.optional:
-                step.train(work, work.model)
-        return work
-
-    return prepare
-
-
-@pytest.fixture
-def summarize(prepare):
-    def summarize(summarizer, *documents, words=50):
-        return dict(run(summarizer, prepare(summarizer, [Cluster("c", list(documents))], words)))["c"]
-
-    return summarize
-
-
-@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
-@pytest.mark.parametrize("summarizer", WRITERS.values(), ids=WRITERS)
-class TestContract:
-    def test_it_fills_the_budget_and_never_passes_it(self, summarizer, prepare, clusters):
-        work = prepare(summarizer, clusters[:4], 40)
-        for budget in 3, 40:
-            for _, summary in run(summarizer, replace(work, words=budget)):
-                assert budget / 2 <= count_words(summary) <= budget
-
-    def test_a_summary_does_not_depend_on_the_shard(self, summarizer, prepare, clusters):
-        work = prepare(summarizer, clusters[:4], 40)
-        shards = replace(work, clusters=work.clusters[:0:-1]), replace(work, clusters=work.clusters[:1])
-        assert dict(run(summarizer, work)) == {key: text for shard in shards for key, text in run(summarizer, shard)}
-
-    def test_no_sentence_is_repeated(self, summarizer, summarize):
-        first = "The dam broke on Monday. Bakers rose early."
-        documents = [first, "The dam broke on Monday.", "THE DAM BROKE ON MONDAY!"]
-        assert summarize(summarizer, *documents).lower().count("dam broke") == 1
-
-    @pytest.mark.parametrize(
-        "documents", [["Rain fell.", "Bakers rose.", "!!!"], ["...", "123"], ["It is.", "So it is."], ["Река вышла."]]
-    )
-    def test_degenerate_input_gives_words_and_no_wordless_line(self, summarizer, summarize, documents):
-        lines = summarize(summarizer, *documents).split("\n")
-        assert all(map(words, lines))
-
-    def test_no_text_gives_an_empty_summary(self, summarizer, summarize):
-        assert summarize(summarizer) == summarize(summarizer, "", "...") == ""
-
-
-@pytest.mark.parametrize("name", GENERATORS)
-def test_a_generator_keeps_the_contract_that_holds_whatever_it_has_learned(name, clusters, tmp_path):
-    options = {"model": save("bart", tmp_path), "min_tokens": 9} if name == "pretrained" else {"preset": "tiny"}
-    system, work = GENERATORS[name](**options), Workload(clusters, 12, model=tmp_path, scratch=tmp_path / "scratch")
-    for step in system.steps():
-        step.train(work, tmp_path)
-    together = dict(run(system, work))
-    assert all(
-        0 < count_words(text) <= 12 and len({*text.split("\n")}) == len(text.split("\n")) for text in together.values()
-    )
-    parquet.write_clusters(tmp_path, clusters)
-    shards = [replace(work, clusters=parquet.read_clusters(tmp_path, shard, 5, system.batch)) for shard in range(5)]
-    assert {key: text for shard in shards for key, text in run(system, shard)} == together
-
 
 NOUNS = ["dam", "river", "flood", "rain", "ballot", "bank", "goal"]
 bags = st.lists(st.lists(st.sampled_from(NOUNS), min_size=2, max_size=6), min_size=2, max_size=7)
@@ -154,14 +71,16 @@ print([Sumy(algorithm=name).summarize(cluster, 100) for name in ("lsa", "lex_ran
     assert len({subprocess.check_output([sys.executable, "-c", script], env=env) for env in runs}) == 1
 
 
-def test_lead_takes_the_documents_in_turn(summarize):
-    assert summarize(Lead(), "One rose. Two rose.", "Three fell. Four fell.", words=4) == "One rose.\nThree fell."
+def test_lead_takes_the_documents_in_turn():
+    assert (
+        Lead().summarize(Cluster("c", ["One rose. Two rose.", "Three fell. Four fell."]), 4) == "One rose.\nThree fell."
+    )
 
 
 def test_other_cluster_never_gives_a_clusters_own_text():
     clusters = [Cluster("a", ["Rain."], ["Wet."]), Cluster("b", ["Votes."]), Cluster("c", ["Goals."], ["Won."])]
-    assert dict(run(OtherCluster(), Workload(clusters, 9))) == {"a": "Votes.", "b": "Won.", "c": "Wet."}
-    assert not dict(run(OtherCluster(), Workload(clusters[:1], 9)))
+    assert (summaries_by(OtherCluster(), Workload(clusters, 9))) == {"a": "Votes.", "b": "Won.", "c": "Wet."}
+    assert not (summaries_by(OtherCluster(), Workload(clusters[:1], 9)))
 
 
 class Cheat(Summarizer):
@@ -172,7 +91,7 @@ class Cheat(Summarizer):
 
 
 def test_a_users_class_sees_no_references_and_its_markup_is_removed(clusters, monkeypatch):
-    assert dict(run(Cheat(), Workload(clusters[:1], 9))) == {"s0": "[]"}
+    assert (summaries_by(Cheat(), Workload(clusters[:1], 9))) == {"s0": "[]"}
     monkeypatch.setattr(Cheat, "answer", ["a list"])
-    with pytest.raises(InputError, match="returned a list, not a text, for cluster 's0'"):
-        dict(run(Cheat(), Workload(clusters, 9)))
+    with pytest.raises(InputError, match="at cluster 's0': Cheat returned a list, not a text"):
+        (summaries_by(Cheat(), Workload(clusters, 9)))

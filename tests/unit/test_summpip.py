@@ -9,10 +9,10 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy.linalg import block_diag
+from studies import summaries_by
 
 from topickeep.core.errors import InputError
 from topickeep.core.records import Annotation, Cluster, Entity, Sentence
-from topickeep.summarizers import run
 from topickeep.summarizers.summpip import SummPip, pipeline
 from topickeep.summarizers.summpip.detokenizing import spell, tidy
 from topickeep.summarizers.summpip.grouping import partition, spectrum
@@ -87,7 +87,7 @@ class TestLinks:
 
 
 class TestVectors:
-    corpus = Corpus([Cluster("c", [], annotation=Annotation([[sentence("Rain hit the dam")]], []))])
+    corpus = Corpus([Cluster("c", [], annotation=Annotation([[sentence("Rain hit the dam")]]))])
 
     def test_whitening_parts_vectors_that_are_nearly_parallel(self):
         found = WordVectors("abcd", np.array([[103, 50], [97, 50], [100, 51], [100, 49.0]])).whitened().matrix
@@ -252,6 +252,6 @@ class TestPipeline:
         work = language.workload(SummPip(), clusters[:1], 30)
 
         def lines(words, **options):
-            return dict(run(SummPip(**options), replace(work, words=words)))["s0"].count("\n") + 1
+            return (summaries_by(SummPip(**options), replace(work, words=words)))["s0"].count("\n") + 1
 
         assert lines(100, clusters=2) == 2 < lines(40) < lines(100)

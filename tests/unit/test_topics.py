@@ -16,15 +16,16 @@ from scipy.stats import entropy
 from sklearn.cluster import KMeans
 
 from topickeep.core.errors import InputError
+from topickeep.text.tokenized import Tokenized
 from topickeep.topics.coherence import coherence, count_windows
 from topickeep.topics.divergence import js, kl
 from topickeep.topics.engines import cvb0, gensim
-from topickeep.topics.fitting import fit
+from topickeep.topics.fitting import Fitter
 from topickeep.topics.heatmap import word_distances
 from topickeep.topics.inference import infer
 from topickeep.topics.kmeans import centres, nearest
 from topickeep.topics.vectors import TopicVectors
-from topickeep.topics.vocabulary import Texts, encode, learn
+from topickeep.topics.vocabulary import Texts, count_content_words, count_words, learn
 
 
 def planted(topics, texts=600, words=300):
@@ -42,7 +43,7 @@ def as_texts(lists, size):
 def test_lda_recovers_planted_topics(engine, topics):
     counts, phi, _ = planted(topics)
     errors = []
-    for found in fit(counts, engine, topics, [0, 1, 2], alpha=0.1, eta=0.01, sweeps=40 if engine is cvb0 else 10).phi:
+    for found in Fitter(counts, engine, 0.01, engine.SWEEPS).fit(topics, 0.1, [0, 1, 2]).phi:
         distance = cdist(phi.T, found.T, "cityblock") / 2
         errors.append(distance[linear_sum_assignment(distance)])
     # A fit can settle with two topics merged and another split, so each seed need only find most of them.
@@ -52,7 +53,7 @@ def test_lda_recovers_planted_topics(engine, topics):
 
 @pytest.mark.parametrize("engine", [cvb0, gensim])
 def test_a_seed_decides_a_model(engine):
-    first, second, again = fit(planted(3, 60)[0], engine, 3, [0, 1, 0], alpha=0.1, eta=0.01, sweeps=2).phi
+    first, second, again = Fitter(planted(3, 60)[0], engine, eta=0.01, sweeps=2).fit(3, 0.1, [0, 1, 0]).phi
     assert np.array_equal(first, again)
     assert not np.array_equal(first, second)
     np.testing.assert_allclose(first.sum(axis=0), 1, rtol=1e-4)
@@ -79,11 +80,17 @@ def test_a_texts_vector_is_dense_and_ignores_the_other_texts():
 
 
 def test_the_vocabulary_holds_content_words_that_are_neither_rare_nor_everywhere():
-    texts = learn([f"The news: dam 2011 {'river' if n % 3 else 'ox'} rare{'x' * n}" for n in range(30)] + ["news"] * 40)
+    texts = learn(
+        Tokenized.one_a_group(
+            [f"The news: dam 2011 {'river' if n % 3 else 'ox'} rare{'x' * n}" for n in range(30)] + ["news"] * 40
+        )
+    )
     assert texts.vocabulary == ["dam", "river"]
-    assert encode(["rivers river dam river", "zebra"], texts.vocabulary).toarray().tolist() == [[1, 2, 1], [0, 0, 1]]
+    others = Tokenized.one_a_group(["rivers river dam river", "a zebra"])
+    assert count_words(others, texts.vocabulary).toarray().tolist() == [[1, 2], [0, 0]]
+    assert count_content_words(others, texts.vocabulary).tolist() == [4, 1]
     with pytest.raises(InputError, match="fewer than two content words"):
-        learn(["It is so.", "12 34"])
+        learn(Tokenized.one_a_group(["It is so.", "12 34"]))
 
 
 def windows_of(lists, window):

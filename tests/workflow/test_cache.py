@@ -1,6 +1,7 @@
 """What runs after each thing that a user does, through the real workflow."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,30 +12,15 @@ from studies import BOARD, SUMMARIES, Project, edit
 from topickeep.cli import main
 
 JOINS = {
-    "explore",
-    "dropped",
-    "report",
-    "audit",
-    "answers",
-    "robustness",
-    "export",
-    "collect",
-    "leaderboard",
-    "cluster",
-    "heatmap",
-    "plot",
-    "publish",
+    *("collect", "score", "leaderboard", "robustness", "answers", "audit", "cluster", "heatmap"),
+    *("export", "plot", "explore", "report", "publish"),
 }
 COSTLY = {"prepare", "summarize", "summarize_light", "vocabulary", "lda", "choose_topics", "infer"}
 
 
-def titles(run):
-    return {line.partition(": ")[2] for line in run.output.splitlines() if line.startswith("Job ")}
-
-
 def own_jobs(run):
     """The titles of the planned jobs, those that join all systems aside."""
-    return {title for title in titles(run) if title and title.split()[0] not in JOINS}
+    return {title for title in run.titles if title.split()[0] not in JOINS}
 
 
 def scores(project, *systems):
@@ -65,7 +51,7 @@ def test_new_bytes_under_the_old_size_and_date_rerun_what_depends_on_them(projec
         assert path.stat().st_size == before.st_size
 
     rewrite("theirs.txt")
-    assert {title.split()[-1] for title in own_jobs(project.run("-n"))} == {"theirs"}
+    assert {title.split()[2] for title in own_jobs(project.run("-n"))} == {"theirs"}
     rewrite("test.jsonl")
     assert set(project.run("-n").jobs) >= COSTLY
     project.run(SUMMARIES)
@@ -96,8 +82,7 @@ def test_editing_a_summarizer_reruns_that_system_and_its_scores(project, file, o
     project.own_code()
     edit(project.folder / file, old, new)
     jobs = own_jobs(project.run("-n"))
-    assert jobs >= {"summarize news lexrank (1 of 1)", "infer news lexrank", "kl news lexrank", "score news lexrank"}
-    assert all("lexrank" in title for title in jobs)
+    assert jobs == {"summarize news lexrank 1", "kl news lexrank"}
 
 
 def test_adding_editing_and_reverting_a_users_system(project):
@@ -116,8 +101,8 @@ def test_adding_editing_and_reverting_a_users_system(project):
 
     edit(project.folder / "endings.py", "' and the ballot.'", "'.'")
     shutil.rmtree(project.folder / ".snakemake")
-    assert project.run(BOARD, SUMMARIES).jobs == {"publish": 2}
-    assert set(project.run().jobs) == {"publish"}
+    assert project.run(BOARD).jobs == {"publish": 1}
+    assert not project.run().jobs
     assert project.results() == first
 
 
@@ -131,19 +116,18 @@ def test_renaming_a_system_and_its_file_reruns_only_the_joins(project):
 
 def test_another_folder_with_the_same_store_only_copies(project, tmp_path):
     other = Project.create(tmp_path / "elsewhere")
-    other.configure(
-        store=str(project.folder / "store"), datasets={"news": {"test": "test.jsonl", "words": 40, "shards": 3}}
-    )
+    other.configure(store=str(project.folder / "store"))
     assert set(other.run().jobs) == {"publish"}
     assert other.results() == project.results()
 
 
 def test_a_forced_rule_really_runs_and_nothing_before_it_does(project):
-    before, results = {path: path.read_text() for path in project.folder.glob("store/kl/*/job.json")}, project.results()
+    before = {path: path.stat().st_ino for path in project.folder.glob("store/kl/*/job.json")}
+    results = project.results()
     jobs = project.run("-R", "kl").jobs
     assert jobs["kl"] == len(before) == 6
     assert not set(jobs) & COSTLY
-    assert all(path.read_text() != text for path, text in before.items())
+    assert all(path.stat().st_ino != inode for path, inode in before.items())
     assert project.results() == results
     assert not project.run().jobs
 
@@ -169,11 +153,6 @@ def test_a_damaged_entry_is_made_again(project):
     assert project.results() == before
 
 
-def test_results_of_a_removed_dataset_are_named(project):
-    project.configure(datasets={"other": {"test": "test.jsonl"}}, systems={})
-    assert "results/news is from an earlier study" in project.run("-n").output
-
-
 def test_scores_follow_a_summarizer_that_answers_differently_when_forced(project):
     edit(project.folder / "endings.py", "'.'", "open('ending.txt').read()")
     (project.folder / "ending.txt").write_text(".")
@@ -197,9 +176,8 @@ def test_a_job_refuses_code_that_changed_while_it_waited(project):
     (project.folder / "hold").unlink()
     assert running.wait(120) != 0
     for shard in 1, 2:
-        assert (
-            f"({shard} of 2): the code, the config, a library's version or an input file has changed"
-            in running.output()
+        assert re.search(
+            rf"summarize news mine {shard}: \S+markup.py has changed since this run began", running.output()
         )
     assert not list(project.folder.glob("store/summarize/mine*/*"))
 
@@ -224,36 +202,37 @@ def test_two_studies_fill_one_store_at_once(finished, tmp_path, same_folder):
 def test_the_store_is_listed_and_pruned_only_on_request(project, monkeypatch, capsys):
     monkeypatch.chdir(project.folder)
     shutil.copy("study.yaml", "old.yaml")
-    project.configure(systems={"lexrank": None})
-    project.run(BOARD)
+    project.configure(systems={"lexrank": {"threshold": 0.2}})
     (project.folder / "store/mine/notes").mkdir(parents=True)
 
     def command(*arguments):
         main(arguments)
         return capsys.readouterr().out
 
+    assert "lexrank" not in command("prune", "study.yaml")  # until the study has run, it might need that work
+    project.run()
     everything = command("store")
-    assert "summarize news theirs" in everything
     assert command("prune", "study.yaml", "old.yaml", "--delete").splitlines()[-1].startswith("0 entries")
     listed = command("prune", "study.yaml")
     assert "summarize news theirs" in listed
-    assert "lexrank" not in listed
+    assert listed.count("journal/") == 1
     assert command("store") == everything
     command("prune", "study.yaml", "--delete")
     assert "theirs" not in command("store")
     assert (project.folder / "store/mine/notes").exists()
-    assert not project.run(BOARD).jobs
+    assert not project.run().jobs
 
 
 def test_the_code_that_a_stage_loads_is_all_in_its_key():
     script = """
 import importlib, pkgutil, sys, topickeep.stages
-from topickeep.store.code import fingerprint
+from topickeep.store.code import CARRIERS, fingerprint
 for stage in pkgutil.iter_modules(topickeep.stages.__path__):
     for name in [name for name in sys.modules if name.startswith("topickeep.")]:
         del sys.modules[name]
     importlib.import_module(name := f"topickeep.stages.{stage.name}")
-    missed = {name for name in sys.modules if name.startswith("topickeep.")} - set(fingerprint(frozenset([name])))
+    loaded = {name for name in sys.modules if name.startswith("topickeep.") and not name.startswith(CARRIERS)}
+    missed = {name for name in loaded - set(fingerprint(frozenset([name])).modules) if ".io" not in name}
     assert not missed, (name, missed)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

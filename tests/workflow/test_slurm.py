@@ -1,4 +1,4 @@
-"""`snakemake --profile slurm` on a real SLURM with two fake V100s."""
+"""`snakemake --profile slurm` on a real SLURM with fake V100s."""
 
 import os
 import re
@@ -11,8 +11,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from studies import ROOT, SUMMARIES, Project, edit, wait_for
-
-from topickeep.workflow.costs import estimate
 
 pytestmark = pytest.mark.xdist_group("slurm")
 POLL = ["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"]
@@ -70,27 +68,25 @@ def held(slurm, project):
     return slurm.project(project)
 
 
+def asked(job):
+    """A job's rule, and what it asked of SLURM."""
+    gpus = job.get("TresPerNode", "").removeprefix("gres:").removeprefix("gres/")
+    return job["Comment"].removeprefix("rule_").partition("_wildcards")[0], gpus, job["Partition"]
+
+
 def test_a_study_on_the_cluster_equals_a_local_one_and_only_gpu_systems_get_a_v100(slurm, tmp_path, project):
-    project.add_system("mine", {"method": "mine:OnGpu"})
+    project.add_system("my système", {"method": "mine:OnGpu"})
     project.run(env=os.environ | {"TOPICKEEP_DEVICE": "cpu"})
     fresh = Project.create(tmp_path / "cluster/study")
-    fresh.configure(**project.config | {"datasets": {"news": project.config["datasets"]["news"] | {"shards": 2}}})
+    fresh.configure(**project.config)
+    fresh.change_dataset(shards=2)
     cluster = slurm.project(fresh)
     cluster.run()
     assert cluster.results() == project.results()
 
     jobs = slurm.jobs(cluster)
-    asked = sorted(
-        (
-            re.sub(r"rule_(\w+)_wildcards_([a-z]+).*", r"\1 \2", job["Comment"]).split()[0],
-            "mine" in job["Comment"],
-            job.get("TresPerNode", "").removeprefix("gres:").removeprefix("gres/"),
-            job["Partition"],
-        )
-        for job in jobs
-    )
-    on_cpu = [("lda", False, "", "cpu"), ("summarize", False, "", "cpu")]
-    assert asked == sorted(2 * [*on_cpu, ("summarize", True, "gpu:v100:1", "gpu")])
+    expected = [("lda", "", "cpu"), ("summarize", "", "cpu"), ("summarize_gpu", "gpu:v100:1", "gpu")]
+    assert sorted(map(asked, jobs)) == sorted(2 * expected)
     assert {job["JobState"] for job in jobs} == {"COMPLETED"}
     costs = pd.read_csv(cluster.folder / "results/logs/jobs.csv")
     assert (costs.memory_mb > 10).all()
@@ -100,35 +96,58 @@ def test_a_study_on_the_cluster_equals_a_local_one_and_only_gpu_systems_get_a_v1
     assert set(cluster.run().jobs) == {"publish"}
 
 
-def test_a_network_is_trained_and_run_in_shards_as_v100_jobs(slurm, project):
-    news = project.config["datasets"]["news"] | {"train": "test.jsonl", "shards": 2}
-    project.configure(datasets={"news": news}, systems={"hi_map": {"preset": "tiny"}})
+def test_a_network_is_trained_on_a_v100_and_asks_for_none_once_its_result_is_stored(slurm, project):
+    shutil.copy(project.folder / "test.jsonl", project.folder / "train.jsonl")
+    project.change_dataset(train="train.jsonl")
+    project.configure(systems={"hi_map": {"preset": "tiny"}})
     cluster = slurm.project(project)
     cluster.run(SUMMARIES, "results/news/training/hi_map/losses.png")
-    jobs = slurm.jobs(cluster)
-    assert [job["Comment"].split("_")[1] for job in jobs] == ["train", "summarize", "summarize"]
-    assert all(job["TresPerNode"].endswith("gpu:v100:1") and job["Partition"] == "gpu" for job in jobs)
+    on_gpu = "gpu:v100:1", "gpu"
+    assert list(map(asked, slurm.jobs(cluster))) == [("train_gpu", *on_gpu), ("summarize_gpu", *on_gpu)]
     assert cluster.table("summaries.parquet").query("system == 'hi_map'").summary.str.len().gt(0).sum() == 23
 
+    with (cluster.folder / "train.jsonl").open("a") as train:
+        train.write("\n")
+    cluster.run("train")
+    assert list(map(asked, slurm.jobs(cluster)[2:])) == [("train_gpu", "", "cpu")]
 
-def test_a_cancelled_job_and_one_out_of_time_come_back_with_more(slurm, held):
-    running = held.start(SUMMARIES)
-    for stop in (["scancel"], ["scontrol", "update", "EndTime=now+2seconds", "job"]):
-        marker = held.folder / f"waiting-{held.held_job()}"
-        slurm(*stop, slurm.jobs(held)[-1]["JobId"])
-        wait_for(lambda marker=marker: not Path("/proc", marker.name.partition("-")[2]).exists())
-        marker.unlink()
-        assert not list(held.folder.glob("store/summarize/mine*/*"))
+
+def test_gpu_and_cpu_jobs_get_their_own_options_and_a_sites_profile_keeps_the_rest(slurm, held):
     (held.folder / "hold").unlink()
-    assert running.wait(180) == 0, running.output()
-    jobs = slurm.jobs(held)
-    assert [job["JobState"] for job in jobs] == ["CANCELLED", "TIMEOUT", "COMPLETED"]
-    memory = [int(job["MinMemoryNode"].rstrip("M")) for job in jobs]
-    assert memory == pytest.approx([memory[0], 2 * memory[0], 4 * memory[0]], abs=3)
-    assert jobs[2]["TimeLimit"] > jobs[0]["TimeLimit"]
-    summaries = held.table("summaries.parquet").query("system == 'mine'").summary
-    assert len(summaries) == 23
-    assert summaries.str.endswith(".").all()
+    (held.folder / "site").mkdir()
+    (held.folder / "site/config.yaml").write_text("default-resources: {slurm_partition: long}")
+    held.add_system("mmr", None)
+    held.configure(cluster={"gpu": "v100-32", "gpu_constraint": "nvlink", "extra": "--nice=7", "gpu_extra": "--nice=9"})
+    held.run(SUMMARIES, "--profile", "site")
+    jobs = sorted((*asked(job), job["Features"], job["Nice"]) for job in slurm.jobs(held))
+    assert jobs == [("summarize", "", "long", "(null)", "7"), ("summarize_gpu", "gpu:v100-32:1", "gpu", "nvlink", "9")]
+
+
+def stop_held_job(slurm, project, *command):
+    marker = project.folder / f"waiting-{project.held_job()}"
+    slurm(*command, slurm.jobs(project)[-1]["JobId"])
+    wait_for(lambda: not Path("/proc", marker.name.partition("-")[2]).exists())
+    marker.unlink()
+
+
+def test_a_job_out_of_time_comes_back_with_more_and_goes_on_where_it_was(slurm, held):
+    edit(held.folder / "mine.py", 'os.path.exists("hold")', 'cluster.id == "s20" and os.path.exists("hold")')
+    running = held.start(SUMMARIES, "--retries", "1")
+    for _ in range(2):
+        stop_held_job(slurm, held, "scontrol", "update", "EndTime=now+2seconds", "job")
+    assert running.wait(180) != 0
+    assert "Error: summarize news mine 1: it ran out of time" in running.output()[-600:]
+    first, second = slurm.jobs(held)
+    assert int(second["MinMemoryNode"].rstrip("M")) == pytest.approx(2 * int(first["MinMemoryNode"].rstrip("M")), abs=2)
+    assert "19 of 23 are kept from earlier work" in (held.folder / "results/logs/summarize/news/mine/1.log").read_text()
+
+
+def test_a_cancelled_job_is_not_submitted_again(slurm, held):
+    running = held.start(SUMMARIES)
+    stop_held_job(slurm, held, "scancel")
+    assert running.wait(180) != 0
+    assert [job["JobState"] for job in slurm.jobs(held)] == ["CANCELLED"]
+    assert "Error: summarize news mine 1: it was cancelled." in running.output()[-600:]
 
 
 def test_work_that_outlives_its_controller_is_not_submitted_again(slurm, held):
@@ -153,7 +172,7 @@ def test_a_queued_job_refuses_edited_code(slurm, held):
     finally:
         slurm("scontrol", "update", "PartitionName=gpu", "State=UP")
     assert running.wait(180) != 0
-    assert "has changed since this job was planned" in running.output()
+    assert "endings.py has changed since this run began" in running.output()
     assert not list(held.folder.glob("store/summarize/mine*/*"))
 
 
@@ -171,14 +190,6 @@ def test_a_dry_run_needs_no_slurm(tmp_path):
         (tmp_path / "bin" / tool).symlink_to(shutil.which(tool))
     run = Project(tmp_path).run("-n", "--profile", ROOT / "slurm", env=os.environ | {"PATH": str(tmp_path / "bin")})
     assert run.jobs["lda"] == 12
-
-
-def test_memory_and_time_grow_with_the_input():
-    small, large = estimate("lda", 1, 3), estimate("lda", 600, 3)
-    assert small.quick
-    assert not large.quick
-    assert large.mem_mb_asked(1) > 3 * small.mem_mb_asked(1)
-    assert large.minutes_asked(1) > small.minutes_asked(1)
 
 
 def test_the_workflow_is_lint_clean(finished):

@@ -2,6 +2,7 @@ import os
 import re
 
 import numpy as np
+import pandas as pd
 from studies import ROOT, THEMES, Project, stories, write_jsonl
 
 from topickeep.core.records import Cluster
@@ -124,9 +125,19 @@ def test_a_users_class_on_a_corpus_without_references_in_a_joint_gensim_fit(tmp_
     assert project.table("heatmap.csv").id.str.startswith("'=").all()
 
 
-def test_the_demo_runs(tmp_path):
+def test_the_demo_runs_in_at_most_50_jobs_and_gives_the_recorded_numbers(tmp_path):
     (tmp_path / "study.yaml").write_text("{}")
-    assert re.search(r"lead†.*Report: results/report.html", Project(tmp_path).run().output, re.DOTALL)
+    output = Project(tmp_path).run().output
+    assert re.search(r"lead†.*Report: results/report.html", output, re.DOTALL)
+    assert int(re.search(r"^total +(\d+)", output, re.MULTILINE)[1]) <= 50
+    recorded = pd.read_csv(ROOT / "tests/data/demo_leaderboard.csv")
+    both = recorded.merge(pd.read_csv(tmp_path / "results/demo/leaderboard.csv"), on=["system", "metric"])
+    assert len(both) == len(recorded)
+    # LDA sums single-precision numbers in an order that differs between processors, and keeper's choices follow it.
+    needs_lda = both.metric.str.match("kl|js") | (both.system == "keeper")
+    for column in "mean", "low", "high", "n":
+        np.testing.assert_allclose(both[~needs_lda][f"{column}_y"], both[~needs_lda][f"{column}_x"], rtol=1e-5)
+    np.testing.assert_allclose(both[needs_lda].mean_y, both[needs_lda].mean_x, rtol=0.1, atol=0.05)
     assert len(list(tmp_path.glob("results/demo/figures/*.png"))) >= 4
     assert "stand-in" in (tmp_path / "results/report.html").read_text()
 

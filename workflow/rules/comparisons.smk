@@ -1,54 +1,271 @@
-# ROUGE, content kept, length, copy rate and coverage, for each system.
-use rule job as score with:
+RATED = [{"dataset": name} for name, dataset in study.datasets.items() if dataset.ratings]
+CITED = {name: dataset.published for name, dataset in study.datasets.items() if dataset.published}
+
+# One job for each metric. It scores every system, so that they share the sources' side.
+stage = score_stage("score", gpu=False)
+
+
+rule score:
+    input:
+        clusters=rules.prepare.output.clusters,
+        tokens=rules.prepare.output.tokens,
+        references=when(lambda wildcards: metric(wildcards).reads_references, rules.prepare.output.references),
+        summaries=all_summaries,
+        model=lambda wildcards: model_of(fanout.metric_steps[wildcards.dataset, wildcards.metric]),
+        spacy_model=when(lambda wildcards: metric(wildcards).parsed, fetched("spacy_model")),
+    output:
+        scores=work("score/{dataset}/{metric}/scores.parquet"),
+        dropped=work("score/{dataset}/{metric}/dropped.parquet"),
+    log:
+        logs("score/{dataset}/{metric}"),
     wildcard_constraints:
-        stage="score",
-    localrule: study.is_quick("score")
+        **stage.constraints,
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        metric=metric,
+        names=lambda wildcards: study.metrics[wildcards.metric].names,
+        systems=systems,
+        golds=lambda wildcards: fanout.golds(wildcards.dataset),
+        spacy_model=own_copy("spacy_model", lambda wildcards: metric(wildcards).parsed),
+    message:
+        TITLE
+    shell:
+        JOB
+
+
+# The same on a GPU.
+stage = score_stage("score_gpu", gpu=True, where="gpu")
+
+
+use rule score as score_gpu with:
+    wildcard_constraints:
+        **stage.constraints,
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+
+
+# People's ratings, as further scores.
+stage = run.stage("ratings")
+
+
+rule ratings:
+    input:
+        clusters=rules.prepare.output.clusters,
+        roster=rules.prepare.output.roster,
+    output:
+        scores=work("ratings/{dataset}/scores.parquet"),
+    log:
+        logs("ratings/{dataset}"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        file=lambda wildcards: settings(wildcards).ratings,
+        systems=systems,
+    message:
+        TITLE
+    shell:
+        JOB
 
 
 # Means, intervals, paired tests and ranks.
-use rule job as leaderboard with:
-    wildcard_constraints:
-        stage="leaderboard",
-    localrule: study.is_quick("leaderboard")
+stage = run.stage("leaderboard", seconds=0.1, mem_mb=12)
+
+
+rule leaderboard:
+    input:
+        divergences=for_each_system(rules.kl.output.scores),
+        scores=for_each_metric(rules.score.output.scores),
+        dropped=for_each_metric(rules.score.output.dropped),
+        summaries=all_summaries,
+        ratings=when(lambda wildcards: settings(wildcards).ratings, rules.ratings.output.scores),
+        flags=flags,
+    output:
+        leaderboard=result("{dataset}/leaderboard.csv"),
+        unflagged=result("{dataset}/leaderboard_unflagged.csv"),
+        comparisons=result("{dataset}/comparisons.csv"),
+        metrics=result("{dataset}/metrics.csv"),
+        scores=result("{dataset}/scores.parquet"),
+        dropped=result("{dataset}/dropped.parquet"),
+    log:
+        logs("leaderboard/{dataset}"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        systems=systems,
+    message:
+        TITLE
+    shell:
+        JOB
 
 
 # The orderings under every K, prior and divergence.
-use rule job as robustness with:
-    wildcard_constraints:
-        stage="robustness",
-    localrule: study.is_quick("robustness")
+stage = run.stage("robustness")
 
 
-# Section 4: the three questions.
-use rule job as answers with:
-    wildcard_constraints:
-        stage="answers",
-    localrule: study.is_quick("answers")
+rule robustness:
+    input:
+        sweep=for_each_system(rules.kl.output.sweep),
+        comparisons=rules.leaderboard.output.comparisons,
+    output:
+        robustness=result("{dataset}/robustness.csv"),
+        orderings=result("{dataset}/orderings.csv"),
+        relative=result("{dataset}/relative.csv"),
+    log:
+        logs("robustness/{dataset}"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        systems=systems,
+    message:
+        TITLE
+    shell:
+        JOB
+
+
+# Section 4 of Sim et al.: the three questions.
+stage = run.stage("answers", seconds=0.2, mem_mb=14)
+
+
+rule answers:
+    input:
+        divergences=for_each_system(rules.kl.output.scores),
+        copying=rules.score.output.scores.replace("{metric}", "copying"),
+        documents=rules.infer.output.documents,
+        gold=rules.kl.output.vectors.replace("{system}", "gold"),
+        flags=flags,
+    output:
+        answers=result("{dataset}/answers.csv"),
+        families=result("{dataset}/families.csv"),
+    log:
+        logs("answers/{dataset}"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        systems=systems,
+        rivals=rivals,
+    message:
+        TITLE
+    shell:
+        JOB
+
+
+# What was flagged, what was removed, and what the topic model knows.
+stage = run.stage("audit")
+
+
+rule audit:
+    input:
+        roster=rules.prepare.output.roster,
+        markup=rules.prepare.output.markup,
+        flags=rules.prepare.output.flags,
+        documents=rules.infer.output.documents,
+        summaries=all_summaries,
+        vectors=for_each_system(rules.kl.output.vectors),
+    output:
+        audit=result("{dataset}/audit.csv"),
+        flagged_documents=result("{dataset}/flagged_documents.csv"),
+    log:
+        logs("audit/{dataset}"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        systems=systems,
+    message:
+        TITLE
+    shell:
+        JOB
+
+
+# How each metric agrees with the ratings.
+stage = run.stage("agreement", seconds=0.2, mem_mb=12, only=RATED)
+
+
+rule agreement:
+    input:
+        scores=rules.leaderboard.output.scores,
+        metrics=rules.leaderboard.output.metrics,
+    output:
+        agreement=result("{dataset}/agreement.csv"),
+    log:
+        logs("agreement/{dataset}"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    message:
+        TITLE
+    shell:
+        JOB
 
 
 # Datasets side by side, relative to their controls.
-use rule job as compare_datasets with:
-    wildcard_constraints:
-        stage="compare_datasets",
-    localrule: study.is_quick("compare_datasets")
+stage = run.stage("compare_datasets", only=[{}] if len(fanout.datasets) > 1 else [])
 
 
-# People's ratings of one system, as further scores.
-use rule job as ratings with:
-    wildcard_constraints:
-        stage="ratings",
-    localrule: True
-
-
-# How each metric agrees with those ratings.
-use rule job as agreement with:
-    wildcard_constraints:
-        stage="agreement",
-    localrule: True
+rule compare_datasets:
+    input:
+        relative=for_each_dataset(rules.robustness.output.relative),
+    output:
+        table=result("datasets.csv"),
+        text=result("datasets.md"),
+    log:
+        logs("compare_datasets"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        datasets=fanout.datasets,
+    message:
+        TITLE
+    shell:
+        JOB
 
 
 # Our means beside published figures.
-use rule job as compare_published with:
-    wildcard_constraints:
-        stage="compare_published",
-    localrule: True
+stage = run.stage("compare_published", only=[{}] if CITED else [])
+
+
+rule compare_published:
+    input:
+        leaderboards=expand(rules.leaderboard.output.leaderboard, dataset=list(CITED)),
+    output:
+        table=result("published.csv"),
+        latex=result("published.tex"),
+    log:
+        logs("compare_published"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        figures=lambda wildcards: CITED,
+    message:
+        TITLE
+    shell:
+        JOB

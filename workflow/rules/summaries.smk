@@ -1,42 +1,118 @@
-# What a system learns from a whole dataset.
-use rule job as train with:
+# One job for each system, dataset and shard. Each summary is kept as soon as it is made.
+stage = summarize_stage("summarize", lambda system: not (system.light or system.gpu), where="queue", is_expensive=True)
+
+
+rule summarize:
+    input:
+        clusters=rules.prepare.output.clusters,
+        sentences=rules.prepare.output.sentences,
+        references=when(lambda wildcards: system(wildcards).reads_references, rules.prepare.output.references),
+        roster=when(lambda wildcards: system(wildcards).light, rules.prepare.output.roster),
+        annotations=lambda wildcards: annotations_of(wildcards.dataset) if system(wildcards).annotated else [],
+        wordnet=when(lambda wildcards: system(wildcards).annotated, fetched("wordnet")),
+        model=lambda wildcards: model_of(fanout.system_steps[wildcards.dataset, wildcards.system]),
+        base=lambda wildcards: model_of(fanout.system_steps[wildcards.dataset, wildcards.system], back=2),
+    output:
+        summaries=work("summarize/{dataset}/{system}/{shard}/summaries.parquet"),
+    log:
+        logs("summarize/{dataset}/{system}/{shard}"),
     wildcard_constraints:
-        stage="train",
-        job=r"[^/]+\.train-\w+",
+        **stage.constraints,
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        system=system,
+        words=lambda wildcards: fanout.words(wildcards.dataset, wildcards.system),
+        shard=lambda wildcards: int(wildcards.shard),
+        shards=lambda wildcards: fanout.shards(wildcards.dataset, wildcards.system),
+        wordnet=own_copy("wordnet", lambda wildcards: system(wildcards).annotated),
+    message:
+        TITLE
+    shell:
+        JOB
 
 
-# Download a pretrained model.
-use rule job as fetch_model with:
+# The same on a GPU.
+stage = summarize_stage("summarize_gpu", lambda system: system.gpu, where="gpu", is_expensive=True)
+
+
+use rule summarize as summarize_gpu with:
     wildcard_constraints:
-        stage="train",
-        job=r"[^/]+\.fetch_model-\w+",
-    localrule: True
+        **stage.constraints,
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
 
 
-# Convert it for CTranslate2.
-use rule job as convert with:
+# Gold, the controls and imported outputs, which take the whole dataset in one quick job.
+stage = summarize_stage("summarize_light", lambda system: system.light and not system.gpu)
+
+
+use rule summarize as summarize_light with:
     wildcard_constraints:
-        stage="train",
-        job=r"[^/]+\.convert-\w+",
+        **stage.constraints,
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
 
 
-# One job for each system, dataset and shard.
-use rule job as summarize with:
-    wildcard_constraints:
-        stage="summarize",
-        job=r"[^/]+\.\d+of\d+-\w+",
+# The shards of one system's summaries as one table.
+stage = run.stage("join", seconds=0.01, mem_mb=2)
 
 
-# Gold, the controls and imported outputs: one job for the whole dataset.
-use rule job as summarize_light with:
-    wildcard_constraints:
-        stage="summarize",
-        job=r"[^/]+\.whole-\w+",
-    localrule: study.is_quick("summarize", ".whole")
+rule join:
+    input:
+        shards=lambda wildcards: expand(
+            rules.summarize.output.summaries,
+            dataset=wildcards.dataset,
+            system=wildcards.system,
+            shard=range(1, fanout.shards(wildcards.dataset, wildcards.system) + 1),
+        ),
+    output:
+        table=work("join/{dataset}/{system}/summaries.parquet"),
+    log:
+        logs("join/{dataset}/{system}"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    message:
+        TITLE
+    shell:
+        JOB
 
 
-# The shards of one system's summaries, or of the annotations, as one table.
-use rule job as join with:
-    wildcard_constraints:
-        stage="join",
-    localrule: study.is_quick("join")
+# Every system's summaries in one table.
+stage = run.stage("collect", seconds=0.1, mem_mb=12)
+
+
+rule collect:
+    input:
+        clusters=rules.prepare.output.clusters,
+        roster=rules.prepare.output.roster,
+        summaries=all_summaries,
+    output:
+        summaries=result("{dataset}/summaries.parquet"),
+        skipped=result("{dataset}/skipped.csv"),
+        explanations=result("{dataset}/explanations.csv"),
+    log:
+        logs("collect/{dataset}"),
+    localrule: stage.is_local
+    conda:
+        stage.environment
+    resources:
+        **stage.resources,
+    params:
+        systems=systems,
+    message:
+        TITLE
+    shell:
+        JOB

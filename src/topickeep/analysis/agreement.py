@@ -1,11 +1,11 @@
 """How well each metric orders summaries as people's ratings do."""
 
+from collections.abc import Collection
 from itertools import combinations_with_replacement
 
 import numpy as np
 import pandas as pd
 
-from topickeep.analysis.ranking import direction
 from topickeep.analysis.stats import Estimate, interval
 
 RATING_PREFIX = "rating_"
@@ -25,7 +25,7 @@ COLUMNS = [
 ]
 
 
-def agreement(scores: pd.DataFrame) -> pd.DataFrame:
+def agreement(scores: pd.DataFrame, lower_is_better: Collection[str]) -> pd.DataFrame:
     """A row of correlations for each pair of a rating and a metric.
 
     `scores` has the columns system, id, metric and value, and its metrics include the ratings and `words`.
@@ -38,7 +38,7 @@ def agreement(scores: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for rating in ratings:
         for metric in metrics:
-            sign = direction(metric) or 1
+            sign = -1 if metric in lower_is_better else 1
             columns = {"x": by_summary[metric] * sign, "y": by_summary[rating], "z": by_summary["words"]}
             summaries = pd.DataFrame(columns).dropna()
             if not summaries.empty:

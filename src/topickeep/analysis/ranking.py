@@ -8,17 +8,10 @@ import numpy as np
 import pandas as pd
 
 from topickeep.analysis.stats import LEVEL, Test, holm, interval, paired_test
-from topickeep.io.scores import Score, Scores, aligned, of_metric
+from topickeep.io.scores import Score, Scores, aligned, measures_of, of_metric
 
-LOWER_IS_BETTER = ("kl", "js", "kl_equal_length", "kl_excess", "redundancy")
-HIGHER_IS_BETTER = ("rouge", "be", "rating_", "content_kept")
 BOARD = ["system", "metric", "mean", "low", "high", "n", "rank_from", "rank_to", "signature"]
 PAIRS = ["metric", "system", "other", "difference", "low", "high", "n", "p", "p_holm", "verdict"]
-
-
-def direction(metric: str) -> int:
-    """1 if more is better, -1 if less is, and 0 for a metric that only describes."""
-    return -1 if metric in LOWER_IS_BETTER else int(metric.startswith(HIGHER_IS_BETTER))
 
 
 class _TestedPair(NamedTuple):
@@ -30,18 +23,17 @@ class _TestedPair(NamedTuple):
 
 def rank(scores: Scores) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The leaderboard and its paired tests. Only scores with the same signature are compared."""
-    metrics = dict.fromkeys(metric for system_scores in scores.values() for metric in system_scores)
     rows = []
-    for metric in metrics:
-        if direction(metric):
-            rows += compare(metric, of_metric(scores, metric))
+    for metric, measure in measures_of(scores).items():
+        if measure.higher_is_better is not None:
+            rows += compare(metric, of_metric(scores, metric), measure.higher_is_better)
     pairs = pd.DataFrame(rows, columns=PAIRS)
     return _leaderboard(scores, pairs), pairs
 
 
-def compare(metric: str, systems: dict[str, Score]) -> list[dict[str, object]]:
+def compare(metric: str, systems: dict[str, Score], higher_is_better: bool) -> list[dict[str, object]]:
     """A row for each pair of systems, with the better one first. P-values are corrected over all these pairs."""
-    pairs = _test_pairs(systems, direction(metric))
+    pairs = _test_pairs(systems, higher_is_better)
     corrected = holm([pair.test.p for pair in pairs])
     return [
         {
@@ -60,8 +52,8 @@ def compare(metric: str, systems: dict[str, Score]) -> list[dict[str, object]]:
     ]
 
 
-def _test_pairs(systems: dict[str, Score], sign: int) -> list[_TestedPair]:
-    """Test each pair on the clusters that both systems have. `sign` is the metric's direction."""
+def _test_pairs(systems: dict[str, Score], higher_is_better: bool) -> list[_TestedPair]:
+    """Test each pair on the clusters that both systems have."""
     pairs = []
     for first, second in combinations(systems, 2):
         if systems[first].signature != systems[second].signature:
@@ -70,7 +62,7 @@ def _test_pairs(systems: dict[str, Score], sign: int) -> list[_TestedPair]:
         if len(values) == 0:
             continue
         differences = values[..., 0] - values[..., 1]  # clusters x seeds
-        second_is_better = sign * differences.mean() < 0
+        second_is_better = differences.mean() < 0 if higher_is_better else differences.mean() > 0
         if second_is_better:
             pairs.append(_TestedPair(second, first, paired_test(-differences), len(values)))
         else:
@@ -90,7 +82,7 @@ def _leaderboard(scores: Scores, pairs: pd.DataFrame) -> pd.DataFrame:
     for system, system_scores in scores.items():
         for metric, score in system_scores.items():
             contestants = _count_comparable(scores, metric, score.signature)
-            is_ranked = direction(metric) != 0 and contestants > 1
+            is_ranked = score.measure.higher_is_better is not None and contestants > 1
             estimate = interval(score.values)
             rows.append(
                 {

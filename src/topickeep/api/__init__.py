@@ -1,4 +1,4 @@
-"""The Python API, which the command line calls. It runs the workflow's own jobs."""
+"""The Python API, which the command line calls. It calls the same functions as the workflow's stages."""
 
 from topickeep.api.agreeing import agree
 from topickeep.api.scoring import score

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from topickeep.api.inputs import Corpus, File, Summaries, table_file
+from topickeep.api.inputs import Corpus, File, Summaries, table_file, temporary_folder
 from topickeep.api.scoring import score
-from topickeep.config import listed
+from topickeep.config.plugins import listed
 from topickeep.core.errors import InputError
 from topickeep.core.progress import log
 from topickeep.io.files.rows import read_id, read_records
 from topickeep.io.ratings import read_ratings
-from topickeep.workflow.direct import workspace
 
 if TYPE_CHECKING:
     import pandas as pd
+
+DEFAULT = ["content_kept", "kl", "js", "copy_rate", "rouge1", "rouge2"]
 
 
 def agree(
@@ -33,29 +34,40 @@ def agree(
 
     from topickeep.analysis.agreement import agreement
 
-    with workspace() as folder:
+    # Studies of people's ratings often give each rater, and so each system, a part of the clusters.
+    options.setdefault("partial", True)
+    with temporary_folder() as folder:
         file = table_file(ratings, folder / "ratings.jsonl")
-        wanted = [*(listed(metrics) or ["content_kept", "kl", "js", "copy_rate", "rouge1", "rouge2"]), "words"]
-        # Studies of people's ratings often give each rater, and so each system, a part of the clusters.
-        options.setdefault("partial", True)
-        scores = score(corpus, _rated(file) if summaries is None else summaries, wanted, **options)
-        rows = [(system, key, name, own[key]) for (system, name), own in read_ratings(file).items() for key in own]
-        scored = set(zip(scores.system, scores.id, strict=True))
-        if unmatched := [row[:2] for row in rows if row[:2] not in scored]:
-            message = (
-                f"{file}: {len(unmatched):,} rating(s) are of no scored summary, first of system and id {unmatched[0]}."
-            )
-            if len(unmatched) == len(rows):
-                raise InputError(f"{message} The summaries are like {min(scored)}.")
-            log.warning(message)
-    return agreement(pd.concat([scores, pd.DataFrame(rows, columns=["system", "id", "metric", "value"])]))
+        texts = _rated_summaries(file) if summaries is None else summaries
+        scores = score(corpus, texts, [*(listed(metrics) or DEFAULT), "words"], **options)
+        rows = [
+            (system, cluster_id, name, value)
+            for (system, name), by_id in read_ratings(file).items()
+            for cluster_id, value in by_id.items()
+        ]
+        _check_matched(file, [row[:2] for row in rows], set(zip(scores.system, scores.id, strict=True)))
+    lower_is_better = [name for name, higher in scores.attrs["higher_is_better"].items() if higher is False]
+    rated = pd.DataFrame(rows, columns=["system", "id", "metric", "value"])
+    return agreement(pd.concat([scores, rated]), lower_is_better)
 
 
-def _rated(file: Path) -> dict[str, dict[str, str]]:
-    found: dict[str, dict[str, str]] = {}
+def _check_matched(file: Path, rated: list[tuple[str, str]], scored: set[tuple[str, str]]) -> None:
+    unmatched = [summary for summary in rated if summary not in scored]
+    if not unmatched:
+        return
+    message = f"{file}: {len(unmatched):,} rating(s) are of no scored summary, first of system and id {unmatched[0]}."
+    if len(unmatched) == len(rated):
+        raise InputError(f"{message} The summaries are like {min(scored)}.")
+    log.warning(message)
+
+
+def _rated_summaries(file: Path) -> dict[str, dict[str, str]]:
+    by_system: dict[str, dict[str, str]] = {}
     for place, record in read_records(file, ["system"]):
-        if not isinstance(text := record.get("summary"), str):
+        text = record.get("summary")
+        if not isinstance(text, str):
             raise InputError(f"{place}: has no 'summary'. Add that column, or give the systems' files too.")
-        if found.setdefault(str(record.get("system", "")).strip(), {}).setdefault(read_id(place, record), text) != text:
+        by_id = by_system.setdefault(str(record.get("system", "")).strip(), {})
+        if by_id.setdefault(read_id(place, record), text) != text:
             raise InputError(f"{place}: an earlier row has another summary for this system and id.")
-    return found
+    return by_system

@@ -2,7 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,6 +17,17 @@ File: TypeAlias = str | os.PathLike[str]
 Corpus: TypeAlias = "File | pd.DataFrame | Iterable[Mapping[str, Any] | Iterable[str] | str]"
 OneSystem: TypeAlias = "File | pd.DataFrame | Mapping[Any, str] | Iterable[str]"
 Summaries: TypeAlias = "OneSystem | Mapping[str, OneSystem] | Iterable[os.PathLike[str]]"
+ONLY_SYSTEM = "system"  # the name of a system that was given none
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """For a caller's data in memory. Errors name its files without this folder, which the caller never saw."""
+    with tempfile.TemporaryDirectory(prefix="topickeep-") as folder:
+        try:
+            yield Path(folder)
+        except InputError as error:
+            raise InputError(str(error).replace(f"{folder}/", "")) from None
 
 
 def corpus_file(corpus: Corpus, path: Path) -> Path:
@@ -26,21 +39,24 @@ def corpus_file(corpus: Corpus, path: Path) -> Path:
 
 
 def systems_files(summaries: Summaries, folder: Path) -> dict[str, Path]:
-    """A file for each system. A file's stem names its system, and so does a table's `system` column."""
-    given: Any = summaries
-    if hasattr(given, "columns") and "system" in given.columns:
-        given = dict(iter(given.groupby("system", sort=False)))
-    elif isinstance(given, str | os.PathLike):
-        given = _by_stem([given])
-    elif not (isinstance(given, Mapping) or hasattr(given, "columns")):
-        given = list(given)
-        given = _by_stem(given) if given and all(isinstance(item, os.PathLike) for item in given) else {"system": given}
-    elif hasattr(given, "columns") or all(isinstance(text, str) for text in given.values()):
-        given = {"system": given}
-    return {
-        str(name): _summaries_file(own, folder / f"summaries {n}.jsonl")
-        for n, (name, own) in enumerate(given.items(), 1)
-    }
+    """A file for each system."""
+    numbered = enumerate(_by_system(summaries).items(), 1)
+    return {str(name): _summaries_file(texts, folder / f"summaries {n}.jsonl") for n, (name, texts) in numbered}
+
+
+def _by_system(summaries: Any) -> Mapping[Any, Any]:
+    """A file's stem names its system, and so does a table's `system` column."""
+    if isinstance(summaries, str | os.PathLike):
+        return _by_stem([summaries])
+    if hasattr(summaries, "columns"):
+        has_systems = "system" in summaries.columns
+        return dict(iter(summaries.groupby("system", sort=False))) if has_systems else {ONLY_SYSTEM: summaries}
+    if isinstance(summaries, Mapping):
+        is_by_id = all(isinstance(text, str) for text in summaries.values())
+        return {ONLY_SYSTEM: summaries} if is_by_id else summaries
+    items = list(summaries)
+    are_files = items and all(isinstance(item, os.PathLike) for item in items)
+    return _by_stem(items) if are_files else {ONLY_SYSTEM: items}
 
 
 def table_file(table: "File | pd.DataFrame", path: Path) -> Path:
@@ -50,7 +66,8 @@ def table_file(table: "File | pd.DataFrame", path: Path) -> Path:
 def _by_stem(files: list[File]) -> dict[str, Path]:
     named: dict[str, Path] = {}
     for path in map(Path, files):
-        if (name := Path(path.name.removesuffix(".gz")).stem) in named:
+        name = Path(path.name.removesuffix(".gz")).stem
+        if name in named:
             raise InputError(f"{named[name]} and {path} would both be the system '{name}'. Rename one.")
         named[name] = path
     return named
@@ -70,9 +87,9 @@ def _rows(table: Any) -> Iterable[Any]:
 
 def _write(path: Path, records: Iterable[Mapping[str, Any]]) -> Path:
     def plain(value: Any) -> Any:
-        return (
-            value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, Iterable) else str(value)
-        )
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        return list(value) if isinstance(value, Iterable) else str(value)
 
     with path.open("w") as file:
         file.writelines(f"{json.dumps(record, default=plain)}\n" for record in records)

@@ -1,24 +1,33 @@
 """Scores, without a study."""
 
-import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from topickeep.api.inputs import Corpus, File, Summaries, corpus_file, systems_files
-from topickeep.config import TOPIC_METRICS, listed, load_dataset, load_study, load_system, scorers
-from topickeep.core.errors import InputError
+from topickeep import summarizers
+from topickeep.api.inputs import Corpus, File, Summaries, corpus_file, systems_files, temporary_folder
+from topickeep.api.steps import run_steps
+from topickeep.config import load_sections, typed_metrics
+from topickeep.config.plugins import Wanted, listed, load_dataset, load_metrics, load_system, measure_names
+from topickeep.config.sections import Topics
+from topickeep.core.errors import InputError, at
+from topickeep.core.extras import explaining_missing
 from topickeep.core.progress import log
-from topickeep.store.keys import Entry
-from topickeep.workflow.datasets import MODEL_FILES, DatasetPlanner
-from topickeep.workflow.direct import execute, workspace
-from topickeep.workflow.jobs import Plan
+from topickeep.core.workload import Step, Workload
+from topickeep.datasets import load
+from topickeep.metrics import Sources
+from topickeep.text.annotation.packages import fetch
+from topickeep.text.language import ENGLISH, reading_in
+from topickeep.topics.measures import TOPIC_MEASURES
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from topickeep.io.scores import Scores
+
 DEFAULT = ["kl", "js", "kl_random", "content_kept", "words", "copy_rate"]
+Texts = dict[str, dict[str, str]]  # summaries by system, then by cluster
+Dropped = list[tuple[str, ...]]  # system, id, words and sentence
 
 
 def score(
@@ -38,70 +47,110 @@ def score(
     content_kept: Mapping[str, Any] | None = None,
     explain: bool = False,
 ) -> "pd.DataFrame":
-    """A table of `system`, `id`, `metric` and `value`, with each metric's signature in `attrs["signatures"]`.
+    """A table of `system`, `id`, `metric` and `value`.
 
     `summaries` is a path, texts in the corpus's order, texts by id, a DataFrame, or several of those by system name.
     `topics`, `rouge` and `content_kept` are as in a study; `ids`, `check` and `partial` are the options of `imported`.
     `explain` adds the columns `dropped_words` and `dropped_sentence`, which the rows of `content_kept` fill.
+    The table's `attrs` hold each metric's `signatures` and `higher_is_better`.
     """
+    with temporary_folder() as folder, explaining_missing():
+        file = corpus_file(corpus, folder / "corpus.jsonl")
+        dataset = load_dataset({"format": format, "language": language, "test": file})
+        with at("options"):
+            sections = load_sections({"topics": topics, "rouge": rouge, "content_kept": content_kept})
+        typed = listed(metrics) or [*DEFAULT, *typed_metrics(sections)]
+        typed = listed([*typed, "content_kept"] if explain else typed)
+        wanted = load_metrics(typed, sections.rouge, sections.content_kept, {"corpus": dataset})
+        options = {"ids": ids, "check": check, "partial": partial}
+        importers = {
+            system: load_system("imported", options | {"files": path}, {"corpus": dataset})
+            for system, path in systems_files(summaries, folder).items()
+        }
+
+        with reading_in(dataset.language or ENGLISH):
+            clusters, roster, _ = load(dataset, dataset.files(file, "test"), "test")
+            work = Workload(clusters, dataset.words, roster)
+            texts = {system: _texts(importer, work) for system, importer in importers.items()}
+            sources = Sources(clusters)
+            scores, dropped = _score_with_metrics(sources, texts, wanted, folder)
+            if save_topic_model or TOPIC_MEASURES.keys() & typed:
+                equal_words = dataset.common_length()
+                divergences = _divergences(sources, texts, sections.topics, equal_words, topic_model, save_topic_model)
+                scores = {system: scores[system] | divergences[system] for system in texts}
+    return _table(scores, measure_names(typed), dropped if explain else None, is_named=bool(metrics))
+
+
+def _texts(system: summarizers.Summarizer, work: Workload) -> dict[str, str]:
+    return {row.id: row.summary for row in summarizers.run(system, work) if row.summary is not None}
+
+
+def _score_with_metrics(
+    sources: Sources, texts: Texts, wanted: Mapping[str, Wanted], folder: Path
+) -> tuple["Scores", Dropped]:
+    from topickeep.metrics._scoring import Scorer
+
+    scores: Scores = {system: {} for system in texts}
+    dropped: Dropped = []
+    for name, (metric, names) in wanted.items():
+        step = metric.step()
+        sources.model = _run_step(step, sources, folder / name) if step else None
+        if metric.parsed:
+            sources.spacy_model = fetch("spacy_model")
+        scorer = Scorer(metric, names, sources)
+        for system, summaries in texts.items():
+            scored = list(scorer.score(scorer.pairs(summaries)))
+            scores[system] |= scorer.by_name(scored)
+            dropped += [(system, row.id, *row.dropped) for row in scored if row.dropped]
+    return scores, dropped
+
+
+def _run_step(step: Step, sources: Sources, folder: Path) -> Path:
+    work = Workload(sources.clusters if step.split else [], words=0, scratch=folder / "scratch").seen_by(step)
+    (model,) = run_steps([step], lambda *_: work, folder)
+    return model
+
+
+def _divergences(
+    sources: Sources, texts: Texts, settings: Topics, equal_words: int, saved: File | None, save_to: File | None
+) -> "Scores":
+    from topickeep.api.topic_models import TopicModel
+    from topickeep.topics.preservation import Preservation
+
+    if saved:
+        model = TopicModel.load(Path(saved))
+    else:
+        all_summaries = [text for summaries in texts.values() for text in summaries.values()]
+        model = TopicModel.fit(sources.tokens, all_summaries, settings)
+    if save_to:
+        model.save(Path(save_to))
+    source_topics = model.source_topics([cluster.id for cluster in sources.clusters], sources.tokens)
+    return {system: Preservation(source_topics, summaries, equal_words).scores() for system, summaries in texts.items()}
+
+
+def _table(scores: "Scores", names: list[str], dropped: Dropped | None, is_named: bool) -> "pd.DataFrame":
     import pandas as pd
 
-    from topickeep.io import parquet
-    from topickeep.io.scores import read_scores
+    from topickeep.io.scores import defined, long_table, measures_of
 
-    with workspace() as folder:
-        dataset = load_dataset(
-            {"format": format, "language": language, "test": corpus_file(corpus, folder / "corpus.jsonl")}
-        )
-        sections = {"topics": {**(topics or {}), "other_alphas": []}, "rouge": rouge, "content_kept": content_kept}
-        study = load_study(sections, "options")
-        named = listed(metrics)
-        wanted = list(dict.fromkeys([*(named or [*DEFAULT, *study.metrics]), *["content_kept"] * explain]))
-        imported = {"ids": ids, "check": check, "partial": partial}
-        files = systems_files(summaries, folder)
-        systems = {
-            name: load_system("imported", imported | {"files": file}, {"": dataset}) for name, file in files.items()
-        }
-        study = replace(study, systems=systems, scorers=scorers(wanted, study, {"corpus": dataset}))
-        planner = DatasetPlanner(Plan(), study, "corpus", dataset)
-        entries = {name: [planner.score(name)] if study.scorers else [] for name in systems}
-        if save_topic_model or set(wanted) & set(TOPIC_METRICS):
-            model: Path | Entry = _saved(Path(topic_model)) if topic_model else planner.topic_model()[2]
-            for name in systems:
-                entries[name].append(planner.divergence(name, model, []))
-        found = read_scores(
-            {name: [execute(planner.plan, entry, folder) for entry in own] for name, own in entries.items()}
-        )
-        scored = {name: folder / str(own[0]) for name, own in entries.items() if explain}
-        dropped = parquet.stacked(scored, "dropped.parquet").to_pandas() if scored else pd.DataFrame()
-        if save_topic_model:
-            _save(model if isinstance(model, Path) else execute(planner.plan, model, folder), Path(save_topic_model))
-    kept = [(system, metric, own[metric]) for system, own in found.items() for metric in wanted if metric in own]
-    if missing := [metric for metric in wanted if all(metric != name for _, name, _ in kept)]:
+    shown = {
+        system: defined({name: by_metric[name] for name in names if name in by_metric})
+        for system, by_metric in scores.items()
+    }
+    measures = measures_of(shown)
+    if missing := [name for name in names if name not in measures]:
         message = (
             f"no summary has a value for {', '.join(missing)}. It needs references, or texts with words that it knows."
         )
-        if named and not kept:
+        if is_named and not measures:
             raise InputError(message)
         log.warning(message)
-    rows = [(system, key, metric, value) for system, metric, own in kept for key, value in own.means().items()]
-    table = pd.DataFrame(rows, columns=["system", "id", "metric", "value"])
-    if explain:
-        lost = dropped.assign(metric="content_kept").rename(
-            columns={"words": "dropped_words", "sentence": "dropped_sentence"}
-        )
-        table = table.merge(lost, how="left")
-    table.attrs["signatures"] = {metric: own.signature for _, metric, own in kept}
+    table = pd.DataFrame(long_table(shown))
+    if dropped is not None:
+        explanations = pd.DataFrame(dropped, columns=["system", "id", "dropped_words", "dropped_sentence"])
+        table = table.merge(explanations.assign(metric="content_kept"), how="left")
+    table.attrs["signatures"] = {
+        name: score.signature for by_metric in shown.values() for name, score in by_metric.items()
+    }
+    table.attrs["higher_is_better"] = {name: measure.higher_is_better for name, measure in measures.items()}
     return table
-
-
-def _saved(folder: Path) -> Path:
-    if missing := [name for name in MODEL_FILES if not (folder / name).is_file()]:
-        raise InputError(f"{folder}: is not a saved topic model, since it lacks {missing[0]}.")
-    return folder
-
-
-def _save(model: Path, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in MODEL_FILES if not folder.samefile(model) else []:
-        shutil.copyfile(model / name, folder / name)

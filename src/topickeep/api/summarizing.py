@@ -1,25 +1,27 @@
 """Summaries, without a study."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topickeep import summarizers
-from topickeep.api.inputs import Corpus, corpus_file
-from topickeep.config import load_dataset, load_study, load_system
+from topickeep.api.inputs import Corpus, corpus_file, temporary_folder
+from topickeep.api.steps import run_steps
+from topickeep.config.plugins import load_dataset, load_system
 from topickeep.core.extras import explaining_missing
-from topickeep.core.records import Cluster, Listing
-from topickeep.datasets import Dataset, cleaned, load
-from topickeep.summarizers import Byproducts, Reason, Summarizer, Workload
+from topickeep.core.progress import track
+from topickeep.core.records import Cluster
+from topickeep.core.workload import Step, Workload, Written
+from topickeep.datasets import Dataset, Split, cleaned, load
+from topickeep.datasets._downloads import cached_download
+from topickeep.summarizers import Summarizer
+from topickeep.text.annotation.annotator import Annotator
+from topickeep.text.annotation.packages import fetch
 from topickeep.text.language import ENGLISH, reading_in
-from topickeep.workflow.direct import execute, workspace
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Found = tuple[dict[str, str], dict[str, list[dict[str, Any]]]]  # summaries and their reasons, by id
 
 
 def summarize(
@@ -34,9 +36,14 @@ def summarize(
     **options: Any,
 ) -> str:
     """One cluster's summary. The other arguments are those of `summarize_corpus`."""
-    record = {"documents": documents, "title": title, "category": category}
-    record |= {"aspects": aspects, "earlier_documents": earlier_documents}
-    return "".join(summaries([record], method, words, **options)[0].values())
+    record = {
+        "documents": documents,
+        "title": title,
+        "category": category,
+        "aspects": aspects,
+        "earlier_documents": earlier_documents,
+    }
+    return "".join(written.summary or "" for written in summaries([record], method, words, **options))
 
 
 def summarize_corpus(
@@ -55,9 +62,11 @@ def summarize_corpus(
     """
     import pandas as pd
 
-    texts, reasons = summaries(corpus, method, words, format=format, language=language, train=train, **options)
-    table = pd.DataFrame({"id": list(texts), "summary": list(texts.values())})
-    return table.assign(reasons=[reasons.get(key, []) for key in texts]) if reasons else table
+    rows = summaries(corpus, method, words, format=format, language=language, train=train, **options)
+    table = pd.DataFrame({"id": [row.id for row in rows], "summary": [row.summary for row in rows]})
+    if any(row.reasons for row in rows):
+        table["reasons"] = [[reason._asdict() for reason in row.reasons] for row in rows]
+    return table
 
 
 def summaries(
@@ -70,45 +79,54 @@ def summaries(
     train: "Corpus | None" = None,
     fields: dict[str, Any] | None = None,
     **options: Any,
-) -> Found:
+) -> list[Written]:
     """`fields` replace those of every cluster."""
-    with workspace() as folder, explaining_missing(), ExitStack() as context:
-        settings: dict[str, Any] = {"format": format, "test": corpus_file(corpus, folder / "corpus.jsonl")}
-        settings |= {} if words is None else {"words": words}
-        settings |= {} if train is None else {"train": corpus_file(train, folder / "train.jsonl")}
-        dataset = load_dataset(settings | {"language": language})
-        context.enter_context(reading_in(dataset.language or ENGLISH))
-        system = load_system(method, options, {"corpus": dataset})
-        system = system.for_dataset("corpus") or system
-        clusters, roster, _ = load(dataset, dataset.files(settings["test"], "test"), "test")
-        clusters = [cleaned(replace(cluster, **fields)) for cluster in clusters] if fields else clusters
-        if not (system.steps() or system.annotated):  # it needs no other job, and so no plan and no files
-            byproducts, work = Byproducts(), Workload(clusters, dataset.budget(system.default_words), roster)
-            texts = dict(summarizers.run(system, work, byproducts))
-            return texts, _by_id(byproducts.reasons)
-        return _through_jobs(system, dataset, clusters, roster, folder)
+    with temporary_folder() as folder, explaining_missing():
+        settings = {"format": format, "language": language, "test": corpus_file(corpus, folder / "corpus.jsonl")}
+        if train is not None:
+            settings["train"] = corpus_file(train, folder / "train.jsonl")
+        dataset = load_dataset(settings if words is None else settings | {"words": words})
+        with reading_in(dataset.language or ENGLISH):
+            system = load_system(method, options, {"corpus": dataset})
+            system = system.for_dataset("corpus") or system
+            clusters, roster, _ = load(dataset, _files(dataset, "test"), "test")
+            if fields:
+                clusters = [cleaned(replace(cluster, **fields)) for cluster in clusters]
+            work = Workload(clusters, dataset.budget(system.default_words), roster, scratch=folder / "scratch")
+            written = summarizers.run(system, _prepared(system, dataset, work, folder))
+            return [row for row in written if row.summary is not None]
 
 
-def _through_jobs(
-    system: Summarizer, dataset: Dataset, clusters: list[Cluster], roster: list[Listing], folder: Path
-) -> Found:
-    from topickeep.io import parquet
-    from topickeep.workflow.datasets import DatasetPlanner
-    from topickeep.workflow.jobs import Plan
+def _prepared(system: Summarizer, dataset: Dataset, work: Workload, folder: Path) -> Workload:
+    """With the annotations and the models that the system needs."""
+    steps = [step for step in system.steps() if dataset.has_train() or not step.optional]
+    if any(step.annotated for step in [system, *steps]):
+        work = replace(work, clusters=_annotated(work.clusters), wordnet=fetch("wordnet"))
 
-    planner = DatasetPlanner(Plan(), load_study({}, "the defaults"), "corpus", dataset.model_copy(update={"shards": 1}))
-    entry = planner.summarize("system", system)
-    (prepared := folder / str(planner.clusters)).mkdir(parents=True)  # they have been read already
-    parquet.write_clusters(prepared, clusters)
-    parquet.write_rows(prepared / "roster.parquet", parquet.ROSTER, roster)
-    made = execute(planner.plan, entry, folder)
-    return parquet.read_summaries(made), _by_id(
-        row.values() for row in parquet.read(made / "explanations.parquet").to_pylist()
-    )
+    def with_models(folders: list[Path]) -> Workload:
+        *_, base, model = None, None, *folders
+        return replace(work, model=model, base=base)
+
+    def work_for(step: Step, folders: list[Path]) -> Workload:
+        if step.split == "test":
+            return with_models(folders).seen_by(step)
+        clusters = load(dataset, _files(dataset, "train"), "train")[0] if step.split else []
+        return replace(with_models(folders), clusters=_annotated(clusters) if step.annotated else clusters)
+
+    return with_models(run_steps(steps, work_for, folder))
 
 
-def _by_id(rows: Iterable[Iterable[Any]]) -> dict[str, list[dict[str, Any]]]:
-    reasons: dict[str, list[dict[str, Any]]] = {}
-    for key, *reason in rows:
-        reasons.setdefault(key, []).append(Reason(*reason)._asdict())
-    return reasons
+def _annotated(clusters: Sequence[Cluster]) -> list[Cluster]:
+    annotator = Annotator(fetch("spacy_model"))
+    return [
+        replace(cluster, annotation=annotator.cluster(cluster))
+        for cluster in track(clusters, len(clusters), "clusters")
+    ]
+
+
+def _files(dataset: Dataset, split: Split) -> list[Path]:
+    """The user's files of that split, or else the official ones, which stay in the user's cache."""
+    path = getattr(dataset, split)
+    if path:
+        return dataset.files(path, split)
+    return [cached_download(url, file) for url, file in dataset.downloads(split).items()]

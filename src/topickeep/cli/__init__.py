@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from topickeep.cli import agree, listing, score, store, study, summarize
 from topickeep.core.errors import InputError
@@ -22,6 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     show_progress()
+    _use_writable_cache()
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # whatever the locale
     try:
         options.pop("command")(**options)
@@ -31,3 +33,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _use_writable_cache() -> None:
+    """Snakemake, numba and matplotlib all keep files in the user's cache. Some clusters have no writable home."""
+    cache = Path(os.getenv("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+    nearest = next(folder for folder in [cache, *cache.parents] if os.path.exists(folder))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        os.environ["XDG_CACHE_HOME"] = os.path.abspath(".snakemake/cache")
+        os.environ.setdefault("MPLCONFIGDIR", os.path.abspath(".snakemake/cache/matplotlib"))

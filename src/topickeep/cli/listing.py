@@ -11,11 +11,11 @@ def register(commands: Any) -> None:
 
 
 def show() -> None:
-    from topickeep.config import TOPIC_METRICS
     from topickeep.core import plugins
     from topickeep.datasets import Dataset
     from topickeep.metrics import Metric
     from topickeep.summarizers import Summarizer
+    from topickeep.topics.measures import TOPIC_MEASURES
 
     def line(indent: int, text: str) -> None:
         print(textwrap.fill(text, 110, initial_indent=" " * indent, subsequent_indent=" " * (indent + 4)))
@@ -25,7 +25,9 @@ def show() -> None:
         print(heading)
         for name in plugins.names(base):
             plugin = plugins.find(base, name, heading)
-            line(2, f"{', '.join(getattr(plugin, 'names', [name]))}: {plugins.summary(plugin)}")
+            names = list(plugin.measures()) if issubclass(plugin, Metric) else [name]
+            line(2, f"{', '.join(names)}: {plugins.summary(plugin)}")
             for option, default, meaning in plugins.options(plugin, base):
-                line(6, f"{option}{f' = {default}' if default else ''}: {meaning}")
-    line(2, f"{', '.join(TOPIC_METRICS)}: Topic divergence from the sources, and its controls for length.")
+                setting = f"{option} = {default}" if default else option
+                line(6, f"{setting}: {meaning}")
+    line(2, f"{', '.join(TOPIC_MEASURES)}: Topic divergence from the sources, and its controls for length.")

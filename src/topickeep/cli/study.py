@@ -21,20 +21,32 @@ def register(commands: Any) -> None:
 
 
 def run(rest: list[str]) -> None:
-    study = []
-    if rest and rest[0].endswith((".yaml", ".yml", ".json")):
-        name, *rest = rest
-        ready_made = HOME / "workflow/studies" / name
-        study = ["--configfile", name if os.path.exists(name) or not ready_made.exists() else str(ready_made)]
-        if not os.path.exists(study[1]):
-            raise InputError(f"{name}: there is no such study. `topickeep init` writes one to start from.")
-        study[1] = _as_utf8(Path(study[1]))
-    ours = {} if os.path.exists("slurm") else {"slurm": str(HOME / "profiles/slurm")}
-    rest = [part for word in rest for part in (word.split("=", 1) if word.startswith("--profile=") else [word])]
-    rest = [
-        ours.get(word, word) if before == "--profile" else word for before, word in zip(["", *rest], rest, strict=False)
-    ]
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *rest, "--snakefile", SNAKEFILE, *study])
+    os.execv(sys.executable, snakemake_command(rest))
+
+
+def snakemake_command(words: list[str]) -> list[str]:
+    """From what follows `topickeep run`: perhaps a study, and then Snakemake's options."""
+    has_study = bool(words) and words[0].endswith((".yaml", ".yml", ".json"))
+    study = ["--configfile", _as_utf8(_find_study(words[0]))] if has_study else []
+    options = _with_our_profile(words[1:] if has_study else words)
+    return [sys.executable, "-P", "-m", "snakemake", *options, "--snakefile", SNAKEFILE, *study]
+
+
+def _find_study(name: str) -> Path:
+    for path in Path(name), HOME / "workflow/studies" / name:
+        if path.exists():
+            return path
+    raise InputError(f"{name}: there is no such study. `topickeep init` writes one to start from.")
+
+
+def _with_our_profile(words: list[str]) -> list[str]:
+    """`--profile slurm` means our profile, unless the working folder has one of that name."""
+    options: list[str] = []
+    for word in words:
+        options += word.split("=", 1) if word.startswith("--profile=") else [word]
+        if options[-2:] == ["--profile", "slurm"] and not os.path.exists("slurm"):
+            options[-1] = str(HOME / "profiles/slurm")
+    return options
 
 
 def _as_utf8(path: Path) -> str:
@@ -43,7 +55,8 @@ def _as_utf8(path: Path) -> str:
     from topickeep.io.files.yaml_values import read_yaml
 
     read_yaml(path)  # its message names the line
-    if (content := read_text(path).encode()) == path.read_bytes().removeprefix(codecs.BOM_UTF8):
+    content = read_text(path).encode()
+    if content == path.read_bytes().removeprefix(codecs.BOM_UTF8):
         return str(path)
     copy = Path(".snakemake/topickeep/studies", hashlib.sha256(content).hexdigest()[:8], path.name)
     copy.parent.mkdir(parents=True, exist_ok=True)

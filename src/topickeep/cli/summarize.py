@@ -3,9 +3,12 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from topickeep.cli.options import check_output, flags_as_pairs, settings
+
+if TYPE_CHECKING:
+    from topickeep.core.workload import Written
 
 
 def register(commands: Any) -> None:
@@ -45,13 +48,16 @@ def summarize(
     fields: dict[str, Any] = {"aspects": aspect} if aspect else {}
     if earlier:
         fields["earlier_documents"] = list(map(read_text, visible(earlier) if earlier.is_dir() else [earlier]))
-    texts, reasons = summaries(corpus, fields=fields, **options | settings(flags_as_pairs(rest)))
-    rows = (
-        {"id": key, "summary": own} | ({"reasons": reasons[key]} if key in reasons else {})
-        for key, own in texts.items()
-    )
-    lines = "\n\n".join(texts.values()) if text else "\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+    rows = summaries(corpus, fields=fields, **options | settings(flags_as_pairs(rest)))
+    lines = "\n\n".join(row.summary or "" for row in rows) if text else "\n".join(map(_as_json, rows))
     if output:
         output.write_text(f"{lines}\n", encoding="utf-8")
     else:
         sys.stdout.write(f"{lines}\n")
+
+
+def _as_json(written: "Written") -> str:
+    record: dict[str, Any] = {"id": written.id, "summary": written.summary}
+    if written.reasons:
+        record["reasons"] = [reason._asdict() for reason in written.reasons]
+    return json.dumps(record, ensure_ascii=False)

@@ -3,11 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator
 
+from topickeep.core import plugins
 from topickeep.core.plugins import Options, UserPath
 from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
 from topickeep.metrics.rouge import Rouge
+
+ENGINES = "topics.engines"
 
 
 class Topics(Options):
@@ -18,7 +21,7 @@ class Topics(Options):
         "sources",
         description="`all` adds gold and the systems' summaries, as the paper does, so that systems interact.",
     )
-    engine: Literal["cvb0", "gensim"] = Field("cvb0", description="How LDA is fitted.")
+    engine: str = Field("cvb0", description="How LDA is fitted: `cvb0` or `gensim`.")
     seeds: list[Annotated[int, Field(ge=0, lt=2**32)]] | Annotated[int, Field(ge=1, le=200)] = Field(
         12, description="The seeds of the chosen K, or how many, counted from 0. Scores are means over them."
     )
@@ -35,21 +38,50 @@ class Topics(Options):
         20, ge=2, le=100, description="The top words of a topic that coherence is measured on."
     )
 
+    @field_validator("engine")
+    @classmethod
+    def _known_engine(cls, name: str) -> str:
+        if name not in plugins.modules_in(ENGINES):
+            raise ValueError(f"it must be one of {', '.join(plugins.modules_in(ENGINES))}")
+        return name
+
+    def engine_module(self) -> str:
+        return f"topickeep.{ENGINES}.{self.engine}"
+
+    def engine_declares(self, constant: str) -> Any:
+        return plugins.declared(f"{ENGINES}.{self.engine}", constant)
+
     def passes(self) -> int:
-        return self.sweeps or {"cvb0": 40, "gensim": 10}[self.engine]
+        return self.sweeps or int(self.engine_declares("SWEEPS"))
+
+    def further_alphas(self) -> list[float]:
+        return sorted(set(self.other_alphas) - {self.alpha})
 
     def seed_list(self) -> list[int]:
         return list(range(self.seeds) if isinstance(self.seeds, int) else dict.fromkeys(self.seeds))
 
 
-class Slurm(Options):
+class Site(Options):
+    """A SLURM cluster. What is not set here is left to the site's own profile."""
+
     account: str | None = Field(None, description="The account to charge.")
     partition: str | None = Field(None, description="The partition for CPU jobs. By default, the cluster's own.")
+    qos: str | None = Field(None, description="The quality of service for CPU jobs.")
+    constraint: str | None = Field(None, description="The node features for CPU jobs, as for `sbatch --constraint`.")
+    extra: str | None = Field(None, description="Further options of `sbatch` for CPU jobs, such as `--nice=100`.")
     gpu_partition: str | None = Field(None, description="The partition for GPU jobs. By default, `partition`.")
+    gpu_qos: str | None = Field(None, description='The same for GPU jobs. By default `qos`; "" sets none.')
+    gpu_constraint: str | None = Field(None, description='Likewise. By default `constraint`; "" sets none.')
+    gpu_extra: str | None = Field(None, description='Likewise. By default `extra`; "" sets none.')
     gpu: str = Field(
-        "v100", pattern=r"^[\w.]+$", description="The GPU type in `--gres`. `any` names no type; `none` uses CPUs only."
+        "v100",
+        pattern=r"^[^\s:,]+$",
+        description="The type of GPU to ask for. `any` names no type; `none` uses CPUs only.",
     )
     minutes: PositiveInt = Field(1440, description="The longest time limit that a job may ask for.")
+    login_seconds: NonNegativeFloat = Field(
+        5, description="A step that should take less than this runs on the login node. 0 leaves only downloads there."
+    )
 
 
 class Resources(Options):
@@ -70,11 +102,12 @@ class Sections(Options):
     metrics: list[str] | None = Field(
         None,
         description=(
-            "Scores besides the divergences, `content_kept`, length, copy rate and coverage. By default, the ROUGE"
-            " preset's."
+            "Scores besides the divergences, `content_kept`, length, copy rate and coverage, by name or as"
+            " `module:Class`. By default, the ROUGE preset's."
         ),
     )
     rouge: Rouge = Field(default_factory=Rouge)
     content_kept: WithSynonyms = Field(default_factory=WithSynonyms)
     resources: Resources = Field(default_factory=Resources)
-    cluster: Slurm = Field(default_factory=Slurm)
+    cluster: Site = Field(default_factory=Site)
+    rules: list[UserPath] = Field([], description="Files with Snakemake rules of your own, to add to the workflow.")

@@ -1,7 +1,8 @@
 """The error that users see: one message, no traceback."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(Exception):
@@ -13,3 +14,15 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     names = sorted(valid)
     nearest = difflib.get_close_matches(name.lower(), names, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Valid names: {', '.join(names)}."
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Say where an error happened. Errors other than ours keep their type and traceback, and get a note."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    except Exception as error:
+        error.add_note(place)
+        raise

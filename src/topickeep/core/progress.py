@@ -18,9 +18,11 @@ def show_progress(prefix: str = "") -> None:
 
 
 def track(items: Iterable[T], total: int, unit: str) -> Iterator[T]:
-    start = last = time.monotonic()
+    start = last_line = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
-        if (now := time.monotonic()) - last >= SECONDS_BETWEEN_LINES:
-            last = now
-            log.info(f"{done:,} of {total:,} {unit}, about {(now - start) * (total - done) / done:.0f} s left")
+        now = time.monotonic()
+        if now - last_line >= SECONDS_BETWEEN_LINES:
+            last_line = now
+            seconds_left = (now - start) * (total - done) / done
+            log.info(f"{done:,} of {total:,} {unit}, about {seconds_left:.0f} s left")

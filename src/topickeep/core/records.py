@@ -1,6 +1,6 @@
 """The unit of work: documents about one subject, to be summarized together."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 
@@ -24,10 +24,9 @@ class Sentence(NamedTuple):
 
 
 class Annotation(NamedTuple):
-    """Each text's sentences."""
+    """Each document's sentences."""
 
     documents: list[list[Sentence]]
-    references: list[list[Sentence]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +38,11 @@ class Cluster:
     category: str = ""
     aspects: list[str] = field(default_factory=list)
     earlier_documents: list[str] = field(default_factory=list)
-    annotation: Annotation = field(default_factory=lambda: Annotation([], []))  # for plug-ins that ask for it
+    annotation: Annotation = field(default_factory=lambda: Annotation([]))  # for plug-ins that ask for it
+
+    def content(self) -> list[object]:
+        """Its fields, by which work on it is recognised later."""
+        return [getattr(self, part.name) for part in fields(self)]
 
 
 class Listing(NamedTuple):
@@ -49,3 +52,10 @@ class Listing(NamedTuple):
     in_limit: bool
     listed_documents: int
     documents: int  # those with any text
+
+
+class Measure(NamedTuple):
+    """What a metric's values are called, and which way is better."""
+
+    title: str
+    higher_is_better: bool | None  # None for values that only describe, such as a length

@@ -1,4 +1,4 @@
-"""What a summarizer's jobs are given, what they may give back, and the steps that come before them."""
+"""What a summarizer's jobs are given, what they give back, and the steps that come before them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,23 +15,17 @@ class Workload:
 
     clusters: Sequence[Cluster]
     words: int
-    roster: Sequence[Listing] = ()  # the dataset's whole file
+    roster: Sequence[Listing] = ()  # the dataset's whole file, for a system that is `light`
     model: Path | None = None  # the folder that `train` filled
     base: Path | None = None  # the folder of the step before that
     wordnet: Path | None = None
     scratch: Path | None = None  # for checkpoints; it outlives a killed job
 
     def seen_by(self, step: "Step") -> Self:
-        """Without the test set's references, unless the system is one that hands them on."""
-
-        def hidden(cluster: Cluster) -> Cluster:
-            return replace(cluster, references=[], annotation=cluster.annotation._replace(references=[]))
-
-        return (
-            self
-            if step.reads_references or step.split == "train"
-            else replace(self, clusters=list(map(hidden, self.clusters)))
-        )
+        """Without the references, unless that step may read them."""
+        if step.sees_references():
+            return self
+        return replace(self, clusters=[replace(cluster, references=[]) for cluster in self.clusters])
 
 
 class Reason(NamedTuple):
@@ -48,8 +42,18 @@ class Explained(NamedTuple):
     measures: Mapping[str, float] = {}  # they become metrics
 
 
+class Written(NamedTuple):
+    """All that is stored of one cluster's summary."""
+
+    id: str
+    summary: str | None  # free of markup; None where the system has none
+    reasons: list[Reason]
+    measures: dict[str, float]
+    markup: dict[str, int]  # how much of each kind was removed
+
+
 class Step(Options):
-    """Work done once, before a system's shards. The class variables say what its job needs."""
+    """Work done once, before a system's shards or a metric's scores. The class variables say what its job needs."""
 
     rule: ClassVar[Literal["train", "fetch_model", "convert"]] = "train"
     split: ClassVar[Literal["test", "train"] | None] = "test"  # the clusters that it sees
@@ -60,6 +64,9 @@ class Step(Options):
     mem_mb: ClassVar[int] = 1000  # besides the dataset
     annotated: ClassVar[bool] = False  # needs `cluster.annotation` and `work.wordnet`
     reads_references: ClassVar[bool] = False  # all others get test clusters without their references
+
+    def sees_references(self) -> bool:
+        return self.reads_references or self.split == "train"
 
     def seconds(self, megabytes: float) -> float:
         return self.seconds_per_megabyte * megabytes

@@ -1,27 +1,45 @@
-"""One system's scores, and their file."""
+"""Systems' scores, and their file."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from topickeep.core.records import Measure
 from topickeep.io import parquet
 
+UNNAMED = ""  # the system of a file that holds only one. Its label is left out, so that renaming it changes no key.
 LAYOUT = parquet.schema(
-    metric=parquet.TEXT, signature=parquet.TEXT, ids=parquet.TEXTS, values=pa.large_list(pa.float64())
+    system=parquet.TEXT,
+    metric=parquet.TEXT,
+    title=parquet.TEXT,
+    higher_is_better=pa.bool_(),
+    signature=parquet.TEXT,
+    ids=parquet.TEXTS,
+    values=pa.large_list(pa.float64()),
 )
+DROPPED = parquet.schema(system=parquet.TEXT, id=parquet.TEXT, words=parquet.TEXT, sentence=parquet.TEXT)
 
 
 @dataclass(frozen=True)
 class Score:
+    """One system's values of one metric."""
+
     ids: list[str]  # in the dataset's order
     values: NDArray[np.float64]  # clusters x LDA seeds; one column if the score has no seed
     signature: str = ""
+    measure: Measure = Measure("", None)  # noqa: RUF009 (it is immutable)
+
+    @classmethod
+    def of(cls, values: Mapping[str, float], signature: str, measure: Measure) -> Self:
+        """From one value for each cluster."""
+        column = np.array(list(values.values()), float)[:, None]
+        return cls(list(values), column, signature, measure)
 
     def means(self) -> dict[str, float]:
         return dict(zip(self.ids, self.values.mean(axis=1).tolist(), strict=True))
@@ -45,39 +63,73 @@ def aligned(*scores: Score) -> NDArray[np.float64]:
 
 
 def of_metric(scores: Scores, metric: str) -> dict[str, Score]:
-    return {system: own[metric] for system, own in scores.items() if metric in own}
+    return {system: by_metric[metric] for system, by_metric in scores.items() if metric in by_metric}
+
+
+def measures_of(scores: Scores) -> dict[str, Measure]:
+    return {metric: score.measure for by_metric in scores.values() for metric, score in by_metric.items()}
 
 
 def without(scores: Scores, ids: Collection[str]) -> Scores:
     """The scores on all other clusters."""
-    return {
-        system: {metric: kept for metric, score in own.items() if (kept := score.where(~score.among(ids))).ids}
-        for system, own in scores.items()
-    }
+    remaining = {}
+    for system, by_metric in scores.items():
+        remaining[system] = _not_empty({name: score.where(~score.among(ids)) for name, score in by_metric.items()})
+    return remaining
 
 
-def write_scores(path: Path, scores: Mapping[str, Score]) -> None:
+def defined(by_metric: Mapping[str, Score]) -> dict[str, Score]:
     """A cluster whose value is NaN has no score."""
-    defined = {metric: score.where(~np.isnan(score.values.sum(axis=1))) for metric, score in scores.items()}
-    kept = {metric: score for metric, score in defined.items() if score.ids}
-    columns = {
-        "metric": list(kept),
-        "signature": [score.signature for score in kept.values()],
-        "ids": [score.ids for score in kept.values()],
-        "values": [score.values.astype(np.float64).ravel() for score in kept.values()],
+    return _not_empty({name: score.where(~np.isnan(score.values.sum(axis=1))) for name, score in by_metric.items()})
+
+
+def _not_empty(by_metric: Mapping[str, Score]) -> dict[str, Score]:
+    return {name: score for name, score in by_metric.items() if score.ids}
+
+
+def merged(systems: Iterable[str], *parts: Scores) -> Scores:
+    """Each of those systems' scores from all the parts, in that order."""
+    return {
+        system: {name: score for part in parts for name, score in part.get(system, {}).items()} for system in systems
     }
-    parquet.write(path, LAYOUT, columns)
 
 
-def read_scores(folders: Mapping[str, Iterable[Path]], name: str = "scores.parquet") -> Scores:
-    found: Scores = {system: {} for system in folders}
-    seen: list[tuple[pa.Array, list[str]]] = []  # most scores have the same ids, which are slow to convert
-    for system, own in folders.items():
-        for folder in own:
-            for metric, signature, ids, values in zip(*parquet.read(folder / name).columns, strict=True):
-                if not (known := next((listed for array, listed in seen if array.equals(ids.values)), None)):
-                    seen.append((ids.values, known := ids.values.to_pylist()))
-                found[system][metric.as_py()] = Score(
-                    known, values.values.to_numpy().reshape(len(ids), -1), signature.as_py()
-                )
-    return found
+def long_table(scores: Scores) -> dict[str, list[Any]]:
+    """The columns system, id, metric and value, with the seeds averaged."""
+    columns: dict[str, list[Any]] = {"system": [], "id": [], "metric": [], "value": []}
+    for system, by_metric in scores.items():
+        for metric, score in by_metric.items():
+            columns["system"] += [system] * len(score.ids)
+            columns["id"] += score.ids
+            columns["metric"] += [metric] * len(score.ids)
+            columns["value"] += score.values.mean(axis=1).tolist()
+    return columns
+
+
+def write_scores(path: Path, scores: Scores) -> None:
+    rows = [
+        (system, metric, *score.measure, score.signature, score.ids, score.values.astype(np.float64).ravel())
+        for system, by_metric in scores.items()
+        for metric, score in defined(by_metric).items()
+    ]
+    parquet.write_rows(path, LAYOUT, rows)
+
+
+def read_scores(path: Path) -> Scores:
+    table = parquet.read(path)
+    rows = table.drop_columns(["ids", "values"]).to_pylist()
+    scores: Scores = {}
+    last_array, ids = None, []
+    for row, id_list, value_list in zip(rows, table["ids"], table["values"], strict=True):
+        if last_array is None or not id_list.values.equals(last_array):  # most have the same ids, slow to convert
+            last_array = id_list.values
+            ids = last_array.to_pylist()
+        values = value_list.values.to_numpy().reshape(len(ids), -1)
+        measure = Measure(row["title"], row["higher_is_better"])
+        scores.setdefault(row["system"], {})[row["metric"]] = Score(ids, values, row["signature"], measure)
+    return scores
+
+
+def read_each(systems: Iterable[str], paths: Iterable[Path]) -> Scores:
+    """From one file for each system."""
+    return {system: read_scores(path).get(UNNAMED, {}) for system, path in zip(systems, paths, strict=True)}

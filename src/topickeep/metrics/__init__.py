@@ -1,70 +1,72 @@
-"""Scores that need no topic model. Each file here is one family of them; its fields are its settings."""
+"""Metrics that need no topic model. Each file here is one of them; its fields are its settings."""
 
-from abc import abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
-
-import numpy as np
-from numpy.typing import NDArray
+import re
+from collections.abc import Iterable, Mapping
+from typing import ClassVar, Self
 
 from topickeep.core import plugins
-from topickeep.core.records import Cluster, Sentence
+from topickeep.core.errors import InputError, at
+from topickeep.core.records import Cluster, Measure
 from topickeep.core.workload import Step
-from topickeep.text.sentences import split_lines, split_sentences
+from topickeep.metrics._batch import Batch, Sources
 
-if TYPE_CHECKING:
-    from topickeep.text.tokenized import Tokenized
-
-Values = dict[str, NDArray[np.float64]]
-
-
-@dataclass
-class Batch:
-    summaries: Sequence[str]
-    clusters: Sequence[Cluster]
-    parses: Sequence[list[Sentence]] = ()  # of the summaries, for a metric that asks
-    model: Path | None = None  # the folder that the metric's `step` filled
-    dataset: "tuple[Tokenized, list[int]] | None" = None  # all its documents, and these clusters' places among them
-    dropped: list[tuple[str, str, str]] = field(default_factory=list)  # a cluster's id, words, and a sentence
-
-    @cached_property
-    def encoded(self) -> "tuple[Tokenized, Tokenized, NDArray[np.intp]]":
-        """The summaries, the documents in the same vocabulary, and the group of documents that each summary is of."""
-        from topickeep.text.tokenized import Tokenized
-
-        sources, rows = self.dataset or (
-            Tokenized.of([cluster.documents for cluster in self.clusters], split_sentences),
-            list(range(len(self.clusters))),
-        )
-        own = Tokenized.of([[summary] for summary in self.summaries], split_lines, sources.vocabulary)
-        return own, sources, np.array(rows, np.intp)
+__all__ = ["Batch", "Cluster", "Measure", "Metric", "Sources", "Values"]
+WORD_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+Values = Iterable[float | None]  # one for each summary; None or NaN where it has no score
 
 
 class Metric(plugins.Options):
-    names: ClassVar[tuple[str, ...]]
-    needs: ClassVar[str] = "documents"  # a cluster without any has no score
-    parsed: ClassVar[bool] = False  # needs the summaries and the references parsed
-    tokenized: ClassVar[bool] = False  # uses `batch.encoded`
-    seconds_per_megabyte: ClassVar[float] = 0.0  # of source text, and memory, beyond what any score takes
-    mem_mb: ClassVar[int] = 0
+    """Set `higher_is_better`, and override `score`, or `score_all` to work in batches."""
+
+    higher_is_better: ClassVar[bool | None]  # None for a metric that only describes, and so gives no rank
+    title: ClassVar[str] = ""  # for tables and figures; by default, its name
+    needs: ClassVar[str] = "documents"  # a field of Cluster; a cluster in which it is empty has no score
+    reads_references: ClassVar[bool] = True  # where it does not, mending a reference does not rerun it
+    parsed: ClassVar[bool] = False  # needs `batch.sources.spacy_model`, and so English
+    gpu: ClassVar[bool] = False
+    seconds_per_megabyte: ClassVar[float] = 1.0  # of source text, for one system; sizes the time limit
+    mem_mb: ClassVar[int] = 1000  # besides the dataset
+    # How many summaries `score_all` gets at once. Each one's score is kept as soon as its batch is done.
+    # None is for a metric so quick that a system's summaries are scored, and kept, as a whole.
+    batch: ClassVar[int | None] = 32
+
+    @classmethod
+    def name(cls) -> str:
+        """Its class's, in snake case."""
+        return WORD_BOUNDARY.sub("_", cls.__name__).lower()
+
+    @classmethod
+    def measures(cls) -> dict[str, Measure]:
+        """What it gives, by name. A metric that gives several values from one computation overrides this."""
+        if not hasattr(cls, "higher_is_better"):
+            raise InputError(f"{cls.__name__} must set higher_is_better to True, False or None.")
+        return {cls.name(): Measure(cls.title or cls.name(), cls.higher_is_better)}
 
     def step(self) -> Step | None:
-        """Work done once for all systems, such as a download."""
+        """Work done once for all systems, such as a download. Its folder comes back as `batch.sources.model`."""
         return None
 
-    @abstractmethod
-    def score(self, batch: Batch, names: Sequence[str]) -> Values:
-        """For at least those names, a value for each summary, or NaN where it has none."""
+    def score(self, cluster: Cluster, summary: str) -> float | None:
+        raise NotImplementedError(f"{type(self).__name__} must define score(cluster, summary) or score_all(batch).")
 
-    @abstractmethod
+    def score_all(self, batch: Batch) -> Values | Mapping[str, Values]:
+        """A value for each summary. A metric with several measures gives them by name, at least for `batch.names`."""
+        values = []
+        for cluster, summary in zip(batch.clusters, batch.summaries, strict=True):
+            with at(f"at cluster '{cluster.id}'"):
+                values.append(self.score(cluster, summary))
+        return values
+
     def signature(self) -> str:
-        """All that decides the values."""
+        """The settings that decide the values. Only scores with the same signature are compared."""
+        return "|".join([f"metric:{self.name()}", *(f"{option}:{value}" for option, value in self)])
+
+    def for_gold(self) -> Self:
+        """This metric as it applies to gold, whose own text is left out of the references."""
+        return self
 
 
-def families() -> dict[str, type[Metric]]:
-    """The family of each metric."""
-    found = [plugins.find(Metric, name, "metric") for name in plugins.names(Metric)]
-    return {name: family for family in found for name in family.names}
+def built_in() -> dict[str, type[Metric]]:
+    """The metric that gives each name."""
+    metrics = [plugins.find(Metric, module, "metric") for module in plugins.names(Metric)]
+    return {name: metric for metric in metrics for name in metric.measures()}

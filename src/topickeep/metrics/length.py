@@ -1,19 +1,21 @@
 """A summary's length."""
 
-from collections.abc import Sequence
 from typing import ClassVar
-
-import numpy as np
 
 from topickeep.metrics import Batch, Metric, Values
 from topickeep.text.budget import count_words
 
 
-class Length(Metric):
-    names: ClassVar = ("words",)
+class Words(Metric):
+    title: ClassVar = "Words"
+    higher_is_better: ClassVar = None
+    reads_references: ClassVar = False
+    seconds_per_megabyte: ClassVar = 0.02
+    mem_mb: ClassVar = 0
+    batch: ClassVar = None
 
-    def score(self, batch: Batch, names: Sequence[str]) -> Values:
-        return {"words": np.array([count_words(summary) for summary in batch.summaries], float)}
+    def score_all(self, batch: Batch) -> Values:
+        return map(count_words, batch.summaries)
 
     def signature(self) -> str:
         return "words:spaced|punctuation:no|clitics:no"

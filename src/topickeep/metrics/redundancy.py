@@ -1,25 +1,35 @@
 """How much of an update summary the reader has already seen."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-import numpy as np
-
-from topickeep.metrics import Batch, Metric, Values
-from topickeep.metrics.copying import copy_rate
+from topickeep.metrics import Batch, Metric, Sources, Values
 from topickeep.text.sentences import split_lines
+
+if TYPE_CHECKING:
+    from topickeep.metrics.copying.word_pairs import WordPairs
 
 
 class Redundancy(Metric):
-    names: ClassVar = ("redundancy",)
+    title: ClassVar = "Redundancy"
+    higher_is_better: ClassVar = False
     needs: ClassVar = "earlier_documents"
+    reads_references: ClassVar = False
+    seconds_per_megabyte: ClassVar = 0.03
+    mem_mb: ClassVar = 0
+    batch: ClassVar = None
 
-    def score(self, batch: Batch, names: Sequence[str]) -> Values:
+    def score_all(self, batch: Batch) -> Values:
         from topickeep.text.tokenized import Tokenized
 
-        earlier = Tokenized.of([cluster.earlier_documents for cluster in batch.clusters], lambda text: [text])
-        own = Tokenized.of([[summary] for summary in batch.summaries], split_lines, earlier.vocabulary)
-        return {"redundancy": copy_rate(own, earlier, np.arange(len(batch.summaries)))}
+        seen = batch.sources.once(_earlier_pairs)
+        return seen.share_known(Tokenized.one_a_group(batch.summaries, split_lines, seen.vocabulary), batch.rows)
 
     def signature(self) -> str:
         return "bigrams:in-earlier-documents|case:lower|stem:no"
+
+
+def _earlier_pairs(sources: Sources) -> "WordPairs":
+    from topickeep.metrics.copying.word_pairs import WordPairs
+    from topickeep.text.tokenized import Tokenized
+
+    return WordPairs(Tokenized.of([cluster.earlier_documents for cluster in sources.clusters]))

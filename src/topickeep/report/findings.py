@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from topickeep.analysis.ranking import direction
 from topickeep.report import answers
 from topickeep.report.cautions import cautions
 from topickeep.report.overview import Results, for_reading
@@ -70,7 +69,8 @@ def _ranking(
     """Name the first and the last of the systems by one metric. Nothing is said if none of them has that metric."""
     board = results["leaderboard"]
     rows = board[board.metric == metric].set_index("system")
-    rows = rows.sort_values("mean", ascending=direction(metric) < 0, kind="stable")
+    higher_is_better = results["metrics"].set_index("metric").higher_is_better.get(metric)
+    rows = rows.sort_values("mean", ascending=not higher_is_better, kind="stable")
     best_first = [system for system in rows.index if system in systems]
     if not best_first:
         return

@@ -8,11 +8,6 @@ import pandas as pd
 from topickeep.analysis.stats import DRAWS
 from topickeep.report.overview import Results, source_audit
 
-ENGINES = {
-    "cvb0": "collapsed variational Bayes (CVB0; Asuncion et al., 2009)",
-    "gensim": "gensim's online variational Bayes",
-}
-
 
 def paragraph(results: Results, about: dict[str, Any]) -> str:
     sentences = [
@@ -23,7 +18,7 @@ def paragraph(results: Results, about: dict[str, Any]) -> str:
         _vocabulary(source_audit(results)),
         _divergences(about),
         *_statistics(),
-        *_signatures(results["leaderboard"], about["metrics"]),
+        *_signatures(results["leaderboard"], about["chosen_metrics"]),
         _versions(about["versions"]),
     ]
     return " ".join(sentences)
@@ -58,7 +53,7 @@ def _topic_model(results: Results, about: dict[str, Any]) -> str:
         texts = "source documents"
     else:
         texts = "source documents, references and system summaries"
-    engine = ENGINES[options["engine"]]
+    engine = options["engine_name"]
     choice = "fixed in advance" if about["fixed_topics"] else _choice_by_coherence(results["coherence"])
     return (
         f"We fitted LDA to the {texts} by {options['sweeps']} passes of {engine}, with "

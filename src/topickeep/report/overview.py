@@ -97,8 +97,9 @@ def _leaderboard(results: Results, about: dict[str, Any], board: str) -> Shown:
         "input_kept": Column("Input read", ".0%"),
     }
     ratings = [metric for metric in table if metric.startswith("rating_")]
-    for metric in [*about["metrics"], "redundancy", *ratings]:
-        columns[metric] = Column(metric, ".4f")
+    titles = results["metrics"].set_index("metric").title
+    for metric in [*about["chosen_metrics"], "redundancy", *ratings]:
+        columns[metric] = Column(titles.get(metric, metric), ".4f")
     columns["n"] = Column("n", ",.0f")
     cells = pd.DataFrame(_ranking_cells(table) | _metric_cells(table, columns))
 

@@ -31,7 +31,7 @@ def _as_base64(image: Path) -> str:
     return base64.b64encode(image.read_bytes()).decode()
 
 
-def render(templates: Path, sections: list[dict[str, Any]], across: list[str]) -> str:
+def render(templates: Path, sections: list[dict[str, Any]], captions: dict[str, str], across: list[str]) -> str:
     """The page's HTML, from a section for each dataset and the sentences that compare the datasets."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(templates),
@@ -40,4 +40,4 @@ def render(templates: Path, sections: list[dict[str, Any]], across: list[str]) -
         trim_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = COMPACT_JSON
-    return environment.get_template("report.html").render(datasets=sections, across=across)
+    return environment.get_template("report.html").render(datasets=sections, captions=captions, across=across)

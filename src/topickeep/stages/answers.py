@@ -3,23 +3,31 @@
 from pathlib import Path
 
 from topickeep.analysis import questions
-from topickeep.io import parquet
+from topickeep.io.clusters import read_flagged
 from topickeep.io.result_csv import write_csv
-from topickeep.io.scores import read_scores
+from topickeep.io.scores import merged, read_each, read_scores
+from topickeep.stages import Outputs
 from topickeep.topics.vectors import TopicVectors
 
 
 def run(
-    out: Path, scores: dict[str, list[Path]], rivals: list[str], flags: Path | None, sources: Path, gold: Path
+    output: Outputs,
+    divergences: list[Path],
+    copying: Path,
+    documents: Path,
+    gold: Path,
+    systems: list[str],
+    rivals: list[str],
+    flags: Path | None = None,
 ) -> None:
-    found = read_scores(scores)
+    scores = merged(systems, read_each(systems, divergences), read_scores(copying))
     answers = [
-        questions.extractive_or_abstractive(found, rivals, parquet.read_flagged(flags)),
-        questions.gold_follows_sources(found),
-        questions.topics_are_even(*(TopicVectors.load(folder / "theta.parquet") for folder in (sources, gold))),
+        questions.extractive_or_abstractive(scores, rivals, read_flagged(flags)),
+        questions.gold_follows_sources(scores),
+        questions.topics_are_even(TopicVectors.load(documents), TopicVectors.load(gold)),
     ]
     rows = [(number, measure, *estimate) for number, answer in enumerate(answers, 1) for measure, estimate in answer]
-    write_csv(out / "answers.csv", rows, ["question", "measure", "value", "low", "high"])
-    extractive, abstractive = questions.families(found, rivals)
-    kinds = dict.fromkeys(extractive, "extractive") | dict.fromkeys(abstractive, "abstractive")
-    write_csv(out / "families.csv", list(kinds.items()), ["system", "family"])
+    write_csv(output.answers, rows, ["question", "measure", "value", "low", "high"])
+    extractive, abstractive = questions.families(scores, rivals)
+    families = dict.fromkeys(extractive, "extractive") | dict.fromkeys(abstractive, "abstractive")
+    write_csv(output.families, list(families.items()), ["system", "family"])

@@ -1,30 +1,56 @@
 """What was wrong with the data, what was removed from it, and how much of it the topic model knows."""
 
+from collections import Counter
 from pathlib import Path
 
+import pandas as pd
+
+from topickeep.core.records import Listing
 from topickeep.io import parquet
+from topickeep.io.clusters import read_markup, read_roster
 from topickeep.io.result_csv import write_csv
+from topickeep.io.summaries import read_removed_markup
+from topickeep.stages import Outputs
+
+Row = tuple[str, str, int, int | None]  # whose texts, what was counted, how many, and out of how many
 
 
-def run(out: Path, prepared: Path, flags: Path, summaries: dict[str, Path], vectors: dict[str, Path]) -> None:
-    roster = [row for row in parquet.read_roster(prepared) if row.in_limit]
-    listed, kept = sum(row.listed_documents for row in roster), sum(row.documents for row in roster)
-    empty, flagged = sum(not row.documents for row in roster), parquet.read(flags / "flags.parquet").to_pandas()
-    rows: list[tuple[str, str, int, int | None]] = [
-        ("sources", "empty clusters", empty, len(roster)),
-        ("sources", "empty documents", listed - kept, listed),
-        ("sources", "duplicate documents", (flagged.flag == "duplicate").sum(), kept),
-        ("sources", "boilerplate documents", (flagged.flag == "boilerplate").sum(), kept),
-        ("sources", "flagged clusters", flagged.id.nunique(), len(roster) - empty),
+def run(
+    output: Outputs,
+    roster: Path,
+    markup: Path,
+    flags: Path,
+    documents: Path,
+    summaries: list[Path],
+    vectors: list[Path],
+    systems: list[str],
+) -> None:
+    flagged = parquet.read(flags).to_pandas()
+    rows = _faults([listing for listing in read_roster(roster) if listing.in_limit], flagged)
+    rows += _words("sources", documents, read_markup(markup))
+    for system, system_summaries, system_vectors in zip(systems, summaries, vectors, strict=True):
+        rows += _words(system, system_vectors, read_removed_markup(system_summaries))
+    write_csv(output.audit, rows, ["system", "item", "count", "total"])
+    write_csv(output.flagged_documents, flagged)
+
+
+def _faults(roster: list[Listing], flagged: pd.DataFrame) -> list[Row]:
+    listed_documents = sum(listing.listed_documents for listing in roster)
+    kept_documents = sum(listing.documents for listing in roster)
+    empty_clusters = sum(not listing.documents for listing in roster)
+    return [
+        ("sources", "empty clusters", empty_clusters, len(roster)),
+        ("sources", "empty documents", listed_documents - kept_documents, listed_documents),
+        ("sources", "duplicate documents", (flagged.flag == "duplicate").sum(), kept_documents),
+        ("sources", "boilerplate documents", (flagged.flag == "boilerplate").sum(), kept_documents),
+        ("sources", "flagged clusters", flagged.id.nunique(), len(roster) - empty_clusters),
     ]
-    for name, folder in {"sources": prepared, **summaries}.items():
-        words = parquet.read(vectors[name] / "theta.parquet", "known_words", "content_words").to_pandas()
-        if len(words):
-            rows.append((name, "content words in the vocabulary", words.known_words.sum(), words.content_words.sum()))
-            rows.append((name, "texts with no known word", (words.known_words == 0).sum(), len(words)))
-        rows += [
-            (name, f"markup removed: {token}", count, None)
-            for token, count in parquet.read_markup(folder).most_common()
-        ]
-    write_csv(out / "audit.csv", rows, ["system", "item", "count", "total"])
-    write_csv(out / "flagged_documents.csv", flagged)
+
+
+def _words(name: str, vectors: Path, markup: Counter[str]) -> list[Row]:
+    texts = parquet.read(vectors, "known_words", "content_words").to_pandas()
+    rows: list[Row] = []
+    if len(texts):
+        rows.append((name, "content words in the vocabulary", texts.known_words.sum(), texts.content_words.sum()))
+        rows.append((name, "texts with no known word", (texts.known_words == 0).sum(), len(texts)))
+    return rows + [(name, f"markup removed: {token}", count, None) for token, count in markup.most_common()]

@@ -1,28 +1,31 @@
-"""Choose K by mean C_v, unless the user has fixed it, and complete that K's set of seeds."""
+"""Choose K by coherence, unless the user has fixed it, and complete that K's set of seeds."""
 
-import shutil
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
-import numpy as np
-
-from topickeep.analysis.choice import as_good_as_best
 from topickeep.io.result_csv import read_csv, write_csv
-from topickeep.topics.fitting import fit
-from topickeep.topics.models import Models, top_words
+from topickeep.stages import Outputs
+from topickeep.topics.fitting import Fitter
+from topickeep.topics.models import Models
+from topickeep.topics.selection import Topic, describe_topics, most_coherent
 from topickeep.topics.vocabulary import Texts
 
 
 def run(
-    out: Path, texts: Path, sweep: dict[int, Path], coherence: Path | None, seeds: list[int], settings: dict[str, Any]
+    output: Outputs,
+    texts: Path,
+    candidates: list[Path],
+    seeds: list[int],
+    engine: ModuleType,
+    eta: float,
+    sweeps: int,
+    coherence: Path | None = None,
 ) -> None:
-    topics = as_good_as_best(read_csv(coherence / "coherence.csv"))[0] if coherence else next(iter(sweep))
-    corpus, fitted = Texts.load(texts), Models.load(sweep[topics] / "models.npz")
-    further = fit(corpus.counts(), topics=topics, seeds=seeds[len(fitted.seeds) :], **settings)
-    phi = np.concatenate([fitted.phi, further.phi])
-    Models(phi, seeds, fitted.alpha).save(out / "models.npz")
-    shutil.copy(texts / "vocabulary.txt", out)
-    # Topics have no identity across seeds, so the first seed's model gives every number and label.
-    tops = [[corpus.vocabulary[word] for word in top] for top in top_words(phi[0], 10)]
-    rows = [{"topic": k, "label": " ".join(top[:3]), "words": " ".join(top)} for k, top in enumerate(tops, 1)]
-    write_csv(out / "topics.csv", rows)
+    by_topics = {models.topics: models for models in map(Models.load, candidates)}
+    topics = most_coherent(read_csv(coherence).itertuples()) if coherence else min(by_topics)
+    corpus = Texts.load(texts)
+    models = Fitter(corpus.counts(), engine, eta, sweeps).complete(by_topics[topics], seeds)
+    models.save(output.models)
+    described = describe_topics(models, corpus.vocabulary)
+    for path in output.topics, output.topics_with_model:
+        write_csv(path, described, Topic._fields)

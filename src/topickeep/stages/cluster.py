@@ -6,21 +6,26 @@ import numpy as np
 
 from topickeep.analysis.topic_shifts import COLUMNS, shifts
 from topickeep.io.result_csv import read_csv, write_csv
+from topickeep.stages import Outputs
 from topickeep.topics.kmeans import centres, nearest
 from topickeep.topics.vectors import TopicVectors
 
 
-def run(out: Path, model: Path, sources: Path, systems: dict[str, Path]) -> None:
-    labels, means = read_csv(model / "topics.csv").label, TopicVectors.load(sources / "means.parquet")
-    counts, moves = [], []
-    for name, folder in {"sources": sources, **systems}.items():
-        vectors = TopicVectors.load(folder / "theta.parquet").known()
-        if name == "sources":
-            found = centres(vectors.theta[:, 0])
-        elif vectors.ids:
-            moves += [(name, k + 1, labels[k], *shift) for k, shift in enumerate(shifts(means, vectors))]
-        if vectors.ids:
-            sizes = np.bincount(nearest(vectors.theta[:, 0], found), minlength=len(labels))
-            counts += [(name, k + 1, labels[k], size, size / sizes.sum()) for k, size in enumerate(sizes)]
-    write_csv(out / "topic_counts.csv", counts, ["system", "topic", "label", "texts", "share"])
-    write_csv(out / "topic_shifts.csv", moves, ["system", "topic", "label", *COLUMNS])
+def run(output: Outputs, topics: Path, documents: Path, means: Path, vectors: list[Path], systems: list[str]) -> None:
+    labels = read_csv(topics).label.tolist()
+    sources = TopicVectors.load(documents).known()
+    summaries = {system: TopicVectors.load(path).known() for system, path in zip(systems, vectors, strict=True)}
+    summaries = {system: texts for system, texts in summaries.items() if texts.ids}
+
+    topic_centres = centres(sources.theta[:, 0])
+    counts = []
+    for name, texts in {"sources": sources, **summaries}.items():
+        sizes = np.bincount(nearest(texts.theta[:, 0], topic_centres), minlength=len(labels))
+        counts += [(name, topic + 1, labels[topic], size, size / sizes.sum()) for topic, size in enumerate(sizes)]
+    write_csv(output.topic_counts, counts, ["system", "topic", "label", "texts", "share"])
+
+    source_means = TopicVectors.load(means)
+    moves = []
+    for system, texts in summaries.items():
+        moves += [(system, topic + 1, labels[topic], *shift) for topic, shift in enumerate(shifts(source_means, texts))]
+    write_csv(output.topic_shifts, moves, ["system", "topic", "label", *COLUMNS])

@@ -3,21 +3,29 @@
 from pathlib import Path
 
 from topickeep.io import parquet
+from topickeep.io.clusters import read_ids, read_roster
 from topickeep.io.result_csv import write_csv
+from topickeep.io.summaries import read_reasons, read_summaries
+from topickeep.stages import Outputs
+
+LAYOUT = parquet.schema(system=parquet.TEXT, id=parquet.TEXT, summary=parquet.TEXT)
 
 
-def run(out: Path, clusters: Path, systems: dict[str, Path]) -> None:
-    kept = dict.fromkeys(parquet.read_ids(clusters))
+def run(output: Outputs, clusters: Path, roster: Path, summaries: list[Path], systems: list[str]) -> None:
+    ids = dict.fromkeys(read_ids(clusters))
     skipped = [
-        ("", row.id, "all its documents are flagged" if row.documents else "the cluster has no text")
-        for row in parquet.read_roster(clusters)
-        if row.in_limit and row.id not in kept
+        ("", listing.id, "all its documents are flagged" if listing.documents else "the cluster has no text")
+        for listing in read_roster(roster)
+        if listing.in_limit and listing.id not in ids
     ]
-    for name, folder in systems.items():
-        if written := set(parquet.read(folder / "summaries.parquet", "id")["id"].to_pylist()):
-            skipped += [(name, key, "no summary") for key in kept if key not in written]
-    write_csv(out / "skipped.csv", skipped, ["system", "id", "reason"])
-    summaries = parquet.stacked(systems, "summaries.parquet")
-    parquet.write(out / "summaries.parquet", summaries.schema, summaries)
-    reasons = parquet.stacked(systems, "explanations.parquet").to_pandas()
-    write_csv(out / "explanations.csv", reasons.assign(aspects=reasons.aspects.map("; ".join)))
+    rows, explanations = [], []
+    for system, path in zip(systems, summaries, strict=True):
+        texts = read_summaries(path)
+        rows += [(system, cluster_id, text) for cluster_id, text in texts.items()]
+        if texts:
+            skipped += [(system, cluster_id, "no summary") for cluster_id in ids if cluster_id not in texts]
+        for cluster_id, reason in read_reasons(path):
+            explanations.append((system, cluster_id, reason.sentence, reason.why, "; ".join(reason.aspects)))
+    parquet.write_rows(output.summaries, LAYOUT, rows)
+    write_csv(output.skipped, skipped, ["system", "id", "reason"])
+    write_csv(output.explanations, explanations, ["system", "id", "sentence", "why", "aspects"])

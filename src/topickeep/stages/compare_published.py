@@ -6,23 +6,33 @@ import pandas as pd
 
 from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.report import latex
+from topickeep.stages import Outputs
 
+CAPTION = "Our means beside the published figures."
 BE_NOTE = " BE is over spaCy's parses, and is not comparable with NIST's."
 
 
-def run(out: Path, leaderboards: dict[str, Path], figures: dict[str, dict[str, dict[str, float]]]) -> None:
+def run(output: Outputs, leaderboards: list[Path], figures: dict[str, dict[str, dict[str, float]]]) -> None:
+    """`figures` are by dataset, system and metric."""
     rows = [
         (metric, dataset, system, value)
-        for dataset, systems in figures.items()
-        for system, values in systems.items()
-        for metric, value in values.items()
+        for dataset, by_system in figures.items()
+        for system, by_metric in by_system.items()
+        for metric, value in by_metric.items()
     ]
-    ours = pd.concat(read_csv(folder / "leaderboard.csv").assign(dataset=name) for name, folder in leaderboards.items())
-    table = pd.DataFrame(rows, columns=["metric", "dataset", "system", "published"])
-    table = table.merge(ours.drop(columns=["rank_from", "rank_to"]), how="left").sort_values("metric", kind="stable")
-    write_csv(out / "published.csv", table)
+    published = pd.DataFrame(rows, columns=["metric", "dataset", "system", "published"])
+    boards = [read_csv(path).assign(dataset=dataset) for dataset, path in zip(figures, leaderboards, strict=True)]
+    ours = pd.concat(boards).drop(columns=["rank_from", "rank_to"])
+    table = published.merge(ours, how="left").sort_values("metric", kind="stable")
+    write_csv(output.table, table)
+    caption = CAPTION + (BE_NOTE if table.metric.str.match("be(_|$)").any() else "")
+    output.latex.write_text(latex.table(_side_by_side(table), caption), encoding="utf-8")
+
+
+def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each metric and dataset, and two columns for each system."""
     cells = table.pivot(index=["metric", "dataset"], columns="system", values=["mean", "published"])
-    cells = cells.swaplevel(axis=1).sort_index(axis=1).map(lambda value: "" if pd.isna(value) else f"{value:.5f}")
+    cells = cells.swaplevel(axis=1).sort_index(axis=1)
+    cells = cells.map(lambda value: "" if pd.isna(value) else f"{value:.5f}")
     cells.columns = [system if kind == "mean" else f"{system}, published" for system, kind in cells.columns]
-    caption = "Our means beside the published figures." + (BE_NOTE if table.metric.str.match("be(_|$)").any() else "")
-    (out / "published.tex").write_text(latex.table(cells.reset_index(), caption), encoding="utf-8")
+    return cells.reset_index()

@@ -3,19 +3,18 @@
 from pathlib import Path
 from typing import Any
 
-from topickeep.io.result_csv import read_csv, write_csv
+from topickeep.io.result_csv import read_tables, write_csv
 from topickeep.report import findings, latex, methods, overview
+from topickeep.stages import Outputs
 
 
-def run(out: Path, tables: dict[str, Path], about: dict[str, Any]) -> None:
-    results = {name: read_csv(folder / f"{name}.csv") for name, folder in tables.items()}
+def run(output: Outputs, tables: list[Path], about: dict[str, Any]) -> None:
+    results = read_tables(tables)
     paragraph = methods.paragraph(results, about)
-    write_csv(out / "table.csv", overview.wide(results, about["controls"]))
-    texts = {
-        "findings.md": findings.page(results, about),
-        "methods.md": f"{paragraph}\n",
-        "methods.tex": f"{latex.escape(paragraph)}\n",
-        **{f"{name}.tex": latex.table(*shown) for name, shown in overview.for_reading(results, about).items()},
-    }
-    for name, text in texts.items():
-        (out / name).write_text(text, encoding="utf-8")
+    write_csv(output.table, overview.wide(results, about["controls"]))
+    output.findings.write_text(findings.page(results, about), encoding="utf-8")
+    output.methods.write_text(f"{paragraph}\n", encoding="utf-8")
+    output.latex_methods.write_text(f"{latex.escape(paragraph)}\n", encoding="utf-8")
+    shown = overview.for_reading(results, about)
+    for path in output.latex_tables:
+        path.write_text(latex.table(*shown[path.stem]), encoding="utf-8")

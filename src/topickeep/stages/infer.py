@@ -1,28 +1,26 @@
-"""Topic vectors for one system's summaries, or for the source documents, which every model of the sweep sees too."""
+"""The sources' side of every divergence: their topic vectors under each model, and their random extracts."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from topickeep.core.progress import log
-from topickeep.io import parquet
-from topickeep.topics.inference import Bags
+import numpy as np
+
+from topickeep.io.clusters import read_ids
+from topickeep.stages import Outputs
+from topickeep.text.tokenized import Tokenized
+from topickeep.topics.extracts import random_extracts
 from topickeep.topics.models import Models
+from topickeep.topics.preservation import Bags
 from topickeep.topics.vocabulary import load_vocabulary
 
 
-def run(
-    out: Path, model: Path, clusters: Path | None = None, summaries: Path | None = None, sweep: Sequence[Path] = ()
-) -> None:
-    if clusters:
-        texts = [(cluster.id, text) for cluster in parquet.read_clusters(clusters) for text in cluster.documents]
-    elif summaries:
-        texts = list(parquet.read_summaries(summaries).items())
-    bags = Bags.of(texts, load_vocabulary(model))
-    vectors = bags.infer(Models.load(model / "models.npz"))
-    if unknown := [key for key, count in zip(vectors.ids, vectors.known_words, strict=True) if not count]:
-        log.warning(f"{len(unknown):,} text(s) have no word that the topic model knows, first in '{unknown[0]}'.")
-    vectors.save(out / "theta.parquet")
-    if clusters:
-        vectors.cluster_means().save(out / "means.parquet")
-    for models in Models.sweep(sweep):
-        bags.infer(models).cluster_means().save(out / f"means-{models.topics}-{models.alpha}.parquet")
+def run(output: Outputs, clusters: Path, tokens: Path, vocabulary: Path, models: Path, sweep: list[Path]) -> None:
+    ids = read_ids(clusters)
+    documents = Tokenized.load(tokens)
+    known_words = load_vocabulary(vocabulary)
+    bags = Bags(ids, documents, known_words)
+    vectors = bags.infer(Models.load(models))
+    vectors.save(output.documents)
+    vectors.cluster_means().save(output.means)
+    sweep_means = {other.setting: bags.infer(other).cluster_means().theta for other in map(Models.load, sweep)}
+    np.savez(output.sweep_means, **sweep_means)  # type: ignore[arg-type]
+    random_extracts(ids, documents, known_words).save(output.extracts)

@@ -1,17 +1,25 @@
 """Fit LDA with one number of topics: each seed of the sweep, and the first seed under each other prior."""
 
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
-from topickeep.topics.fitting import fit
+from topickeep.stages import Outputs
+from topickeep.topics.fitting import Fitter
 from topickeep.topics.vocabulary import Texts
 
 
 def run(
-    out: Path, texts: Path, topics: int, seeds: list[int], other_alphas: list[float], settings: dict[str, Any]
+    output: Outputs,
+    texts: Path,
+    topics: int,
+    seeds: list[int],
+    alpha: float,
+    other_alphas: list[float],
+    engine: ModuleType,
+    eta: float,
+    sweeps: int,
 ) -> None:
-    counts = Texts.load(texts).counts()
-    fit(counts, topics=topics, seeds=seeds, **settings).save(out / "models.npz")
-    for alpha in other_alphas:
-        other: dict[str, Any] = {**settings, "alpha": alpha}
-        fit(counts, topics=topics, seeds=seeds[:1], **other).save(out / f"models-{alpha}.npz")
+    fitter = Fitter(Texts.load(texts).counts(), engine, eta, sweeps)
+    fitter.fit(topics, alpha, seeds).save(output.models)
+    for other_alpha, path in zip(other_alphas, output.other_priors, strict=True):
+        fitter.fit(topics, other_alpha, seeds[:1]).save(path)

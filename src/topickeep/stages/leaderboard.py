@@ -2,39 +2,56 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from topickeep.analysis.ranking import rank
+from topickeep.core.records import Measure
 from topickeep.io import parquet
+from topickeep.io.clusters import read_flagged
 from topickeep.io.result_csv import write_csv
-from topickeep.io.scores import read_scores, without
+from topickeep.io.scores import Score, Scores, defined, long_table, measures_of, merged, read_each, read_scores, without
+from topickeep.io.summaries import read_measures
+from topickeep.stages import Outputs
 
 LAYOUT = parquet.schema(system=parquet.TEXT, id=parquet.TEXT, metric=parquet.TEXT, value=pa.float64())
 
 
-def run(out: Path, scores: dict[str, list[Path]], flags: Path | None) -> None:
-    found = read_scores(scores)
-    columns: dict[str, list[Any]] = {name: [] for name in LAYOUT.names}
-    for system, own in found.items():
-        for metric, score in own.items():
-            columns["system"] += [system] * len(score.ids)
-            columns["id"] += score.ids
-            columns["metric"] += [metric] * len(score.ids)
-            columns["value"] += score.values.mean(axis=1).tolist()
-    signatures = {
-        metric: score.signature for own in found.values() for metric, score in own.items()
-    }  # gold comes first
-    layout = LAYOUT.with_metadata(LAYOUT.metadata | {b"topickeep.signatures": json.dumps(signatures)})
-    parquet.write(out / "scores.parquet", layout, columns)
+def run(
+    output: Outputs,
+    divergences: list[Path],
+    scores: list[Path],
+    dropped: list[Path],
+    summaries: list[Path],
+    systems: list[str],
+    ratings: Path | None = None,
+    flags: Path | None = None,
+) -> None:
+    reported = {system: _reported_by_system(path) for system, path in zip(systems, summaries, strict=True)}
+    rated = read_scores(ratings) if ratings else {}
+    everything = merged(systems, read_each(systems, divergences), *map(read_scores, scores), reported, rated)
+    _write_values(output.scores, everything)
+    parquet.concatenate(output.dropped, dropped)
+    described = [(name, *measure) for name, measure in measures_of(everything).items()]
+    write_csv(output.metrics, described, ["metric", *Measure._fields])
 
-    board, pairs = rank(found)
-    flagged = parquet.read_flagged(flags)
-    clean_board, clean_pairs = rank(without(found, flagged)) if flagged else (board, pairs)
-    write_csv(out / "leaderboard.csv", board)
-    write_csv(out / "leaderboard_unflagged.csv", clean_board)
-    write_csv(
-        out / "comparisons.csv", pd.concat([pairs.assign(clusters="all"), clean_pairs.assign(clusters="unflagged")])
-    )
+    board, pairs = rank(everything)
+    flagged = read_flagged(flags)
+    unflagged_board, unflagged_pairs = rank(without(everything, flagged)) if flagged else (board, pairs)
+    write_csv(output.leaderboard, board)
+    write_csv(output.unflagged, unflagged_board)
+    comparisons = pd.concat([pairs.assign(clusters="all"), unflagged_pairs.assign(clusters="unflagged")])
+    write_csv(output.comparisons, comparisons)
+
+
+def _reported_by_system(summaries: Path) -> dict[str, Score]:
+    measures = read_measures(summaries)
+    return defined({name: Score.of(measures[name], "reported-by:system", Measure(name, None)) for name in measures})
+
+
+def _write_values(path: Path, scores: Scores) -> None:
+    # Gold's signature may differ from the others'. It comes first, so theirs replaces it.
+    signatures = {metric: score.signature for by_metric in scores.values() for metric, score in by_metric.items()}
+    layout = LAYOUT.with_metadata(LAYOUT.metadata | {b"topickeep.signatures": json.dumps(signatures)})
+    parquet.write(path, layout, long_table(scores))

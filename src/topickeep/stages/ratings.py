@@ -1,19 +1,21 @@
-"""People's ratings of one system's summaries, as scores."""
+"""People's ratings of the systems' summaries, as scores."""
 
 from pathlib import Path
 
-import numpy as np
-
-from topickeep.io import parquet
+from topickeep.core.records import Measure
+from topickeep.io.clusters import read_ids, read_roster
 from topickeep.io.ratings import read_ratings
-from topickeep.io.scores import Score, write_scores
+from topickeep.io.scores import Score, Scores, write_scores
+from topickeep.stages import Outputs
+
+SIGNATURE = "rated:by-people|raters:mean"
 
 
-def run(out: Path, file: Path, clusters: Path, system: str, systems: list[str]) -> None:
-    given = read_ratings(file, systems, {row.id for row in parquet.read_roster(clusters)})
-    order, scores = parquet.read_ids(clusters), {}
-    for (label, metric), values in given.items():
-        if label == system:
-            ids = [key for key in order if key in values]
-            scores[metric] = Score(ids, np.array([values[key] for key in ids])[:, None], "rated:by-people|raters:mean")
-    write_scores(out / "scores.parquet", scores)
+def run(output: Outputs, clusters: Path, roster: Path, file: Path, systems: list[str]) -> None:
+    ratings = read_ratings(file, systems, {listing.id for listing in read_roster(roster)})
+    ids = read_ids(clusters)
+    scores: Scores = {system: {} for system in systems}
+    for (system, metric), by_id in ratings.items():
+        in_order = {cluster_id: by_id[cluster_id] for cluster_id in ids if cluster_id in by_id}
+        scores[system][metric] = Score.of(in_order, SIGNATURE, Measure(metric, higher_is_better=True))
+    write_scores(output.scores, scores)

@@ -4,19 +4,27 @@ import json
 from pathlib import Path
 from typing import Any
 
-from topickeep.io.result_csv import read_csv
+from topickeep.io.result_csv import read_csv, read_tables
 from topickeep.report import findings, page
+from topickeep.stages import Outputs
 
 
-def run(out: Path, templates: Path, datasets: list[dict[str, Any]], compared: Path | None) -> None:
-    sections = [
-        page.section(
-            {name: read_csv(folder / f"{name}.csv") for name, folder in dataset["tables"].items()},
-            dataset["about"],
-            {name: folder / f"{name}.png" for name, folder in dataset["figures"].items()},
-            json.loads((dataset["explorer"] / "explorer.json").read_text()),
-        )
-        for dataset in datasets
-    ]
-    across = findings.across_datasets(read_csv(compared / "datasets.csv")) if compared else []
-    (out / "report.html").write_text(page.render(templates, sections, across), encoding="utf-8")
+def run(
+    output: Outputs,
+    tables: list[Path],
+    figures: list[Path],
+    explorers: list[Path],
+    templates: Path,
+    about: list[dict[str, Any]],
+    captions: dict[str, str],
+    compared: Path | None = None,
+) -> None:
+    """`tables` and `figures` hold the first file of every dataset, then the second of every dataset, and so on."""
+    sections = []
+    for number, facts in enumerate(about):
+        results = read_tables(tables[number :: len(about)])
+        images = {path.stem: path for path in figures[number :: len(about)]}
+        explorer = json.loads(explorers[number].read_text())
+        sections.append(page.section(results, facts, images, explorer))
+    across = findings.across_datasets(read_csv(compared)) if compared else []
+    output.page.write_text(page.render(templates, sections, captions, across), encoding="utf-8")

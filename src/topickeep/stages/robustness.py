@@ -4,12 +4,13 @@ from pathlib import Path
 
 from topickeep.analysis import relative, robustness
 from topickeep.io.result_csv import read_csv, write_csv
-from topickeep.io.scores import read_scores
+from topickeep.io.scores import read_each
+from topickeep.stages import Outputs
 
 
-def run(out: Path, scores: dict[str, Path], leaderboard: Path) -> None:
-    sweep = read_scores({system: [folder] for system, folder in scores.items()}, "sweep.parquet")
-    pairs = read_csv(leaderboard / "comparisons.csv")
-    write_csv(out / "robustness.csv", robustness.means(sweep))
-    write_csv(out / "orderings.csv", robustness.orderings(sweep, pairs[pairs.clusters == "all"]))
-    write_csv(out / "relative.csv", relative.by_topics(sweep))
+def run(output: Outputs, sweep: list[Path], comparisons: Path, systems: list[str]) -> None:
+    scores = read_each(systems, sweep)
+    pairs = read_csv(comparisons).query("clusters == 'all'")
+    write_csv(output.robustness, robustness.means(scores))
+    write_csv(output.orderings, robustness.orderings(scores, pairs))
+    write_csv(output.relative, relative.by_topics(scores))

@@ -1,33 +1,51 @@
-"""Summarize one shard of a dataset with one system."""
+"""Summarize one shard of a dataset with one system. Only the clusters that its journal lacks are summarized."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from topickeep import summarizers
-from topickeep.io import parquet
-from topickeep.summarizers import Byproducts, Step, Summarizer, Workload
+from topickeep.core.records import Cluster
+from topickeep.core.workload import Workload, Written
+from topickeep.io.clusters import read_clusters, read_roster, read_sentences
+from topickeep.io.parquet import Shard
+from topickeep.io.summaries import write_summaries
+from topickeep.stages import Outputs
+from topickeep.store.journal import Journals
+from topickeep.summarizers import Summarizer
 from topickeep.text.annotation.storage import annotated
+from topickeep.text.sentences import already_split
 
 
-def run(out: Path, system: Summarizer, **arguments: Any) -> None:
-    work, byproducts = load(system, **arguments), Byproducts()
-    parquet.write_summaries(out, dict(summarizers.run(system, work, byproducts)) if work.clusters else {})
-    parquet.write_markup(out, byproducts.markup)
-    parquet.write_rows(out / "explanations.parquet", parquet.EXPLANATIONS, byproducts.reasons)
-    parquet.write_rows(out / "measures.parquet", parquet.MEASURES, byproducts.measures)
-
-
-def load(
-    system: Step,
-    clusters: Path | None = None,
-    words: int = 0,
+def run(
+    output: Outputs,
+    journals: Journals,
+    system: Summarizer,
+    words: int,
+    shard: int,
+    shards: int,
+    clusters: Path,
+    sentences: Path,
+    references: Path | None = None,
+    roster: Path | None = None,
     annotations: Path | None = None,
-    shard: int = 0,
-    shards: int = 1,
-    **folders: Path,
-) -> Workload:
-    part = shard, shards, getattr(system, "batch", 1)
-    found, roster = (parquet.read_clusters(clusters, *part), parquet.read_roster(clusters)) if clusters else ([], [])
+    wordnet: Path | None = None,
+    model: Path | None = None,
+    base: Path | None = None,
+) -> None:
+    part = Shard(shard, shards, system.batch)
+    in_shard = read_clusters(clusters, references, part)
     if annotations:
-        found = annotated(found, annotations, "documents", *part)
-    return Workload(found, words, roster, **folders).seen_by(system)
+        in_shard = annotated(in_shard, annotations, part)
+    work = Workload(in_shard, words, read_roster(roster) if roster else (), model, base, wordnet)
+
+    def summarize(missing: list[Cluster]) -> Iterator[Written]:
+        return summarizers.run(system, replace(work, clusters=missing))
+
+    with already_split(read_sentences(sentences, in_shard, part)):
+        if system.light:
+            summaries = list(summarize(in_shard))
+        else:
+            kept = journals.open(words, model, base, wordnet).fill(in_shard, Cluster.content, summarize)
+            summaries = [Written(*fields) for fields in kept]
+    write_summaries(output.summaries, summaries)

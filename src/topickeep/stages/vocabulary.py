@@ -1,12 +1,16 @@
 """Choose the topic models' words, and encode the texts that they are fitted on."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from topickeep.io import parquet
-from topickeep.topics.vocabulary import learn
+from topickeep.io.summaries import read_summaries
+from topickeep.stages import Outputs
+from topickeep.text.tokenized import Tokenized
+from topickeep.topics.vocabulary import learn, save_vocabulary
 
 
-def run(out: Path, clusters: Path, summaries: list[Path], min_texts: int | None, max_share: float) -> None:
-    texts = [document for cluster in parquet.read_clusters(clusters) for document in cluster.documents]
-    texts += sorted(text for folder in summaries for text in parquet.read_summaries(folder).values())
-    learn(texts, min_texts, max_share).save(out)
+def run(output: Outputs, tokens: Path, min_texts: int | None, max_share: float, summaries: Sequence[Path] = ()) -> None:
+    summary_texts = sorted(text for path in summaries for text in read_summaries(path).values())
+    texts = learn(Tokenized.load(tokens).followed_by(summary_texts), min_texts, max_share)
+    texts.save(output.texts)
+    save_vocabulary(output.vocabulary, texts.vocabulary)

@@ -1,1 +1,1 @@
-"""Work stored under content keys: `store/<stage>/<readable name>-<key>/`."""
+"""Work stored under content keys: `store/<rule>/<readable name>-<key>/`."""

@@ -1,131 +1,121 @@
-"""A fingerprint of the code that a job runs: its own modules by their syntax, and libraries by their versions."""
+"""A fingerprint of the code that a job runs: modules by their syntax, and installed libraries by their versions."""
 
-import ast
+import contextlib
 import hashlib
-import re
+import os
+import py_compile
 import sys
-from collections.abc import Iterator
 from functools import cache
-from importlib import metadata
-from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import find_spec, resolve_name
+from importlib.util import cache_from_source, resolve_name
 from pathlib import Path
+from typing import NamedTuple
 
-from topickeep.core.errors import InputError
+from topickeep.store.digests import digest_of
+from topickeep.store.libraries import is_installed, locate, version
+from topickeep.store.syntax import read_source
 
-DISTRIBUTIONS = {"bs4": "beautifulsoup4", "sklearn": "scikit-learn", "Stemmer": "PyStemmer", "yaml": "PyYAML"}
-CARRIERS = {
-    "pooch",
-    "rattler",
+# These move data, check it or report on it, and never change it.
+CARRIERS = (
     "huggingface_hub",
-    "safetensors",
+    "pooch",
     "pyarrow",
     "pydantic",
     "pydantic_core",
-}  # they move data and never change it
-PINNED: dict[str, str] = {}
+    "rattler",
+    "safetensors",
+    "topickeep.core.errors",
+    "topickeep.core.extras",
+    "topickeep.core.plugins",
+    "topickeep.core.progress",
+    "topickeep.devices",
+    "topickeep.store",
+)
+CHECKED_HASH = 0b11  # the flags of bytecode that Python checks against its source's content (PEP 552)
 
 
-def fingerprint(roots: frozenset[str]) -> dict[str, str]:
-    """For `roots` and all that they import, at the top or inside functions: each module's hash or library's version."""
-    own = {"topickeep", *(root.partition(".")[0] for root in roots)}
-    found: dict[str, str] = {}
+class Module(NamedTuple):
+    path: str
+    content: str  # the digest of its bytes, which is quick to check
+    syntax: str  # the digest of what they mean, which enters the key
+
+
+class Fingerprint(NamedTuple):
+    modules: dict[str, Module]
+    libraries: dict[str, str]  # versions
+
+    def parts(self) -> dict[str, str]:
+        """What a key covers, each under a name that people can read."""
+        parts = {f"the code of {name}": module.syntax for name, module in self.modules.items()}
+        return parts | {f"the version of {name}": release for name, release in self.libraries.items()}
+
+
+@cache
+def fingerprint(roots: frozenset[str], left_out: tuple[str, ...] = ()) -> Fingerprint:
+    """Of the modules `roots`, and of all that they import other than the packages `left_out`."""
+    own_packages = {"topickeep", *(root.partition(".")[0] for root in roots)}
+    skipped = tuple(f"{package}." for package in CARRIERS + left_out)
+    modules, libraries = {}, {}
+    seen = set()
     queue = list(roots)
     while queue:
         name = queue.pop()
-        top = name.partition(".")[0]
-        if name in found or top in sys.stdlib_module_names or top in CARRIERS:
+        package = name.partition(".")[0]
+        if name in seen or package in sys.stdlib_module_names or f"{name}.".startswith(skipped):
             continue
-        if top not in own and (release := version(top)):
-            found[top] = release
-        elif spec := _locate(name):
-            found[name], imports = _read(name, spec.origin, spec.parent, _source(spec.origin))
-            queue += imports
-    return dict(sorted(found.items()))
+        seen.add(name)
+        if package not in own_packages and (release := version(package)):
+            libraries[package] = release
+        elif (spec := locate(name)) and spec.origin and os.path.isfile(spec.origin):
+            modules[name], imported = _read(spec.origin, spec.parent)
+            queue += imported
+            queue += [name.rpartition(".")[0]] if "." in name else []
+    return Fingerprint(dict(sorted(modules.items())), dict(sorted(libraries.items())))
 
 
-def pin(constraints: Path) -> None:
-    """Take libraries' versions from a pip constraints file, for jobs that will run in another environment."""
-    PINNED.update(re.findall(r"^([\w.-]+)==([^\s;]+)", constraints.read_text(), re.MULTILINE))
-
-
-def forget() -> None:
-    """Read the files again the next time."""
-    _source.cache_clear()
-    version.cache_clear()
-
-
-@cache
-def version(top: str) -> str | None:
-    """None for the user's own code, even if installed in editable mode: its version does not follow its edits."""
-    if pinned := PINNED.get(DISTRIBUTIONS.get(top, top).lower().replace("_", "-")):
-        return pinned
-    spec = _locate(top)
-    places = [spec.origin or "", *(spec.submodule_search_locations or [])] if spec else []
-    if not any({"site-packages", "dist-packages"} & set(Path(place).parts) for place in places):
-        return None
+def is_unchanged(module: Module) -> bool:
+    """Whether the module's file still means what it meant."""
     try:
-        return metadata.version(DISTRIBUTIONS.get(top, top)).partition("+")[0]  # +cpu and +cu126 are one release
-    except metadata.PackageNotFoundError:
-        return " ".join(map(metadata.version, sorted(metadata.packages_distributions().get(top, [])))) or None
+        content = Path(module.path).read_bytes()
+    except OSError:
+        return False
+    return _sha(content) == module.content or _syntax(content, module.path) == module.syntax
 
 
-@cache
-def _locate(name: str) -> ModuleSpec | None:
-    """Find a module without importing its parents."""
-    parent, _, child = name.rpartition(".")
-    if not parent:
-        return find_spec(name)
-    package = _locate(parent)
-    found = package and PathFinder.find_spec(child, list(package.submodule_search_locations or []))
-    if not found:
-        return None
-    spec = ModuleSpec(name, None, origin=found.origin)
-    spec.submodule_search_locations = found.submodule_search_locations and list(found.submodule_search_locations)
-    return spec
-
-
-@cache
-def _source(origin: str | None) -> bytes:
-    return Path(origin).read_bytes() if origin else b""
-
-
-@cache
-def _read(name: str, origin: str | None, package: str | None, source: bytes) -> tuple[str, list[str]]:
-    """A module's hash, and every name that it imports which may be a module."""
-    imports = [name.rpartition(".")[0]] if "." in name else []
-    if not (origin or "").endswith(".py"):
-        return hashlib.sha256(source).hexdigest(), imports
+def file_digest(path: str) -> str:
+    """Of a file of code that no import statement leads to, with the versions of the libraries that it imports."""
     try:
-        tree = ast.parse(source, origin or name)
-    except SyntaxError as error:
-        raise InputError(f"{origin}, line {error.lineno}: {error.msg}.") from error
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            imports += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            imports += [module, *(f"{module}.{alias.name}" for alias in node.names)]
-    syntax = " ".join(_syntax(tree, keep_docstrings=b"__doc__" in source))
-    return hashlib.sha256(syntax.encode()).hexdigest(), imports
+        content = Path(path).read_bytes()
+    except OSError:
+        return ""
+    imports = read_source(content, path).imports if path.endswith(".py") else []
+    packages = sorted({name.partition(".")[0] for name, level in imports if not level} - set(CARRIERS))
+    return digest_of([_syntax(content, path), list(filter(None, map(version, packages)))])
 
 
-def _syntax(tree: ast.AST, keep_docstrings: bool) -> Iterator[str]:
-    """Like ast.dump, but the same in every Python version: newer ones add fields that are empty."""
-    stack: list[object] = [tree]
-    while stack:
-        node = stack.pop()
-        if isinstance(node, list):
-            items = [item for item in node if keep_docstrings or not _is_docstring(item)]
-            yield f"[{len(items)}"
-            stack += items
-        elif isinstance(node, ast.AST):
-            fields = {field: value for field, value in ast.iter_fields(node) if value is not None and value != []}
-            yield f"{type(node).__name__}({','.join(fields)})"
-            stack += fields.values()
-        else:
-            yield ascii(node)
+def trust_no_date(path: str) -> None:
+    """Have Python check this file's bytecode by content. By default it trusts a file's size and its date in seconds."""
+    if is_installed(path) or not path.endswith(".py") or not os.access(os.path.dirname(path) or ".", os.W_OK):
+        return
+    with contextlib.suppress(OSError), open(cache_from_source(path), "rb") as bytecode:
+        if int.from_bytes(bytecode.read(8)[4:], "little") == CHECKED_HASH:
+            return
+    with contextlib.suppress(OSError):
+        py_compile.compile(path, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH, quiet=2)
 
 
-def _is_docstring(node: object) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+@cache
+def _read(path: str, package: str | None) -> tuple[Module, list[str]]:
+    """A module, and every name that it imports."""
+    content = Path(path).read_bytes()
+    trust_no_date(path)
+    imports = read_source(content, path).imports if path.endswith(".py") else []
+    names = [resolve_name("." * level + name, package) for name, level in imports if package or not level]
+    return Module(path, _sha(content), _syntax(content, path)), names
+
+
+def _syntax(content: bytes, path: str) -> str:
+    return read_source(content, path).digest if path.endswith(".py") else _sha(content)
+
+
+def _sha(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

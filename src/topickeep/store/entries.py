@@ -1,51 +1,76 @@
-"""Writing entries atomically. An entry is whole if, and only if, its manifest is there."""
+"""One job's result in the store. An entry is whole if, and only if, its manifest is there."""
 
+import contextlib
 import json
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from topickeep.store.digests import digest
+from topickeep.core.errors import InputError
+from topickeep.store import code
+from topickeep.store.digests import digest, digest_of, table_digest
 
-MANIFEST = "job.json"
+MANIFEST = "job.json"  # as the name of a rule's output, it stands for the entry's whole folder
 UNFINISHED = "unfinished"
-RUN_STARTED = "TOPICKEEP_RUN_STARTED"  # an environment variable, which reaches the compute nodes
-CHANGED = (
-    "the code, the config, a library's version or an input file has changed since this job was planned. "
-    "Nothing was stored. Start the workflow again."
-)
+KEY_LENGTH = 16
 
 
-def manifest(folder: Path) -> dict[str, Any] | None:
-    try:
-        found: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
-    except (FileNotFoundError, ValueError):
+@dataclass(frozen=True)
+class Entry:
+    folder: Path
+    manifest: dict[str, Any]
+
+    @classmethod
+    def open(cls, folder: Path) -> Self | None:
+        try:
+            return cls(folder, json.loads((folder / MANIFEST).read_bytes()))
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def content(self, name: str) -> str:
+        """The digest by which later keys know one of its files, or the whole folder."""
+        contents: dict[str, str] = self.manifest["contents"]
+        return digest_of(contents) if name == MANIFEST else contents[name]
+
+    def flaw(self, thoroughly: bool = False) -> str | None:
+        """Why it can no longer be used. Clusters purge old files from scratch space, and disks cut files short."""
+        for name, size in self.manifest["sizes"].items():
+            path = self.folder / name
+            if not path.exists():
+                return f"its stored file {name} is gone"
+            if path.stat().st_size != size or (thoroughly and digest(path) != self.manifest["files"][name]):
+                return f"its stored file {name} is damaged"
+        for path, sha in self.manifest["loaded"].items():
+            if code.file_digest(path) != sha:
+                return f"{path}, which it loaded while it ran, has changed"
         return None
-    return found
 
 
-def files(folder: Path) -> dict[str, str] | None:
-    """The digests of a whole entry's files."""
-    return (manifest(folder) or {}).get("files")
+def content_of(stored: Path) -> str:
+    """The same digest, for the path of an entry or of a file in one."""
+    folder, name = (stored, MANIFEST) if stored.is_dir() else (stored.parent, stored.name)
+    entry = Entry.open(folder)
+    if entry is None:
+        raise InputError(f"{folder} was removed from the store during the run. Start the workflow again.")
+    return entry.content(name)
 
 
-def is_intact(folder: Path) -> bool:
-    """Whether its files are all still there at their full size. Clusters purge old files from scratch space."""
-    found = manifest(folder)
-    try:
-        return found is not None and all(
-            (folder / name).stat().st_size == size for name, size in found["sizes"].items()
-        )
-    except FileNotFoundError:
-        return False
+def join_group(store: Path) -> None:
+    """Give the store's group the rights to this process's new files that it has to the store's own folder."""
+    store.mkdir(parents=True, exist_ok=True)
+    mask = os.umask(0o077)
+    if store.stat().st_mode & stat.S_IWGRP:
+        mask &= ~stat.S_IRWXG
+    os.umask(mask)
 
 
-@contextmanager
-def scratch(store: Path) -> Iterator[Path]:
+@contextlib.contextmanager
+def draft(store: Path) -> Iterator[Path]:
     """A private folder on the store's file system, so that its files can be renamed into an entry."""
     folder = store / UNFINISHED / uuid.uuid4().hex
     folder.mkdir(parents=True)
@@ -55,24 +80,28 @@ def scratch(store: Path) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def commit(work: Path, folder: Path, facts: dict[str, Any]) -> None:
+def commit(draft: Path, folder: Path, facts: dict[str, Any]) -> Entry:
     """Move finished files into their entry, the manifest last.
 
     Another study may be reading the entry, so files that are already right are left alone.
     """
-    made = {str(path.relative_to(work)): digest(path) for path in sorted(work.rglob("*")) if path.is_file()}
-    sizes = {name: (work / name).stat().st_size for name in made}
-    (work / MANIFEST).write_text(json.dumps({"files": made, "sizes": sizes, **facts}, indent=1))
-    changed = [name for name, sha in made.items() if not (folder / name).exists() or digest(folder / name) != sha]
+    paths = {str(path.relative_to(draft)): path for path in sorted(draft.rglob("*")) if path.is_file()}
+    files = {name: digest(path) for name, path in paths.items()}
+    contents = {name: table_digest(path) if path.suffix == ".parquet" else files[name] for name, path in paths.items()}
+    sizes = {name: path.stat().st_size for name, path in paths.items()}
+    manifest = {"files": files, "contents": contents, "sizes": sizes, "loaded": {}, **facts}
+    (draft / MANIFEST).write_text(json.dumps(manifest, indent=1))
+
+    changed = [name for name in files if not (folder / name).exists() or digest(folder / name) != files[name]]
     for name in [*changed, MANIFEST]:
-        _sync(work / name)  # a full disk or a quota may show only now
-    if files(folder) not in (None, made):
+        with (draft / name).open("rb") as file:
+            os.fsync(file.fileno())  # a full disk or a quota may show only now
+    earlier = Entry.open(folder)
+    if earlier and earlier.manifest["files"] != files:
         (folder / MANIFEST).unlink(missing_ok=True)
+        for name in earlier.manifest["files"].keys() - files.keys():
+            (folder / name).unlink(missing_ok=True)
     for name in [*changed, MANIFEST]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        os.replace(work / name, folder / name)
-
-
-def _sync(path: Path) -> None:
-    with path.open("rb") as file:
-        os.fsync(file.fileno())
+        os.replace(draft / name, folder / name)
+    return Entry(folder, manifest)

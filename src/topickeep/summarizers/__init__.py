@@ -3,32 +3,25 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
-from topickeep.core.errors import InputError
+from topickeep.core.errors import InputError, at
 from topickeep.core.progress import track
 from topickeep.core.records import Cluster
-from topickeep.core.workload import Explained, Reason, Step, Workload
+from topickeep.core.workload import Explained, Reason, Step, Workload, Written
 from topickeep.text.budget import extract
 from topickeep.text.markup import clean
 from topickeep.text.sentences import split_all
 
-__all__ = ["Byproducts", "Cluster", "Explained", "Extractive", "Reason", "Step", "Summarizer", "Workload", "run"]
+__all__ = ["Cluster", "Explained", "Extractive", "Reason", "Step", "Summarizer", "Workload", "run"]
 MOST_COMPARED = 4000  # sentences, each with every other; that takes about 500 MB
-
-
-@dataclass
-class Byproducts:
-    markup: Counter[str] = field(default_factory=Counter)
-    reasons: list[tuple[str, str, str, list[str]]] = field(default_factory=list)  # each after its cluster's id
-    measures: list[tuple[str, str, float]] = field(default_factory=list)
+NO_MORE = object()
 
 
 class Summarizer(Step):
     """Override `summarize`, or `summarize_all` to work in batches. The class variables say what its jobs need."""
 
-    light: ClassVar[bool] = False  # so quick that it takes the whole dataset in one job
+    light: ClassVar[bool] = False  # so quick that one job always takes the whole dataset
     learns: ClassVar[bool] = False  # needs its own `train` to run first
     default_words: ClassVar[int | None] = None  # its budget where the dataset sets none
     batch: ClassVar[int] = 1  # shards hold whole batches, since a batch's members affect each other's rounding
@@ -40,7 +33,7 @@ class Summarizer(Step):
         raise NotImplementedError(f"{type(self).__name__} must define summarize(cluster, words).")
 
     def summarize_all(self, work: Workload) -> Iterable[str | Explained | None]:
-        """One summary for each cluster, in order, or None where the system has none."""
+        """One summary for each cluster, in order, or None where the system has none. Each is kept once yielded."""
         return (self.summarize(cluster, work.words) for cluster in work.clusters)
 
     def for_dataset(self, name: str) -> Self | None:
@@ -66,21 +59,31 @@ class Extractive(Summarizer):
         if self.most_sentences and len(sentences) > self.most_sentences:
             from topickeep.text.vectors import most_central
 
-            sentences = [sentences[index] for index in most_central(sentences, self.most_sentences)[0]]
+            central, _ = most_central(sentences, self.most_sentences)
+            sentences = [sentences[index] for index in central]
         return extract(sentences, self.rank(sentences, cluster), words) if sentences else ""
 
 
-def run(summarizer: Summarizer, work: Workload, byproducts: Byproducts | None = None) -> Iterator[tuple[str, str]]:
-    """Each cluster's id and summary, free of markup."""
-    byproducts = byproducts or Byproducts()
-    summaries = track(summarizer.summarize_all(work.seen_by(summarizer)), len(work.clusters), "clusters")
-    for cluster, summary in zip(work.clusters, summaries, strict=True):
-        if isinstance(summary, Explained):
-            byproducts.reasons += [(cluster.id, *reason) for reason in summary.reasons]
-            byproducts.measures += [(cluster.id, *measure) for measure in summary.measures.items()]
-            summary = summary.summary
-        if not isinstance(summary, str | None):
-            name, kind = type(summarizer).__name__, type(summary).__name__
-            raise InputError(f"{name} returned a {kind}, not a text, for cluster '{cluster.id}'.")
-        if summary is not None:
-            yield cluster.id, clean(summary, byproducts.markup)
+def run(summarizer: Summarizer, work: Workload) -> Iterator[Written]:
+    """Each cluster's summary, free of markup, as soon as it is made. An error names its cluster."""
+    name = type(summarizer).__name__
+    outputs = iter(summarizer.summarize_all(work.seen_by(summarizer)))
+    for cluster in track(work.clusters, len(work.clusters), "clusters"):
+        with at(f"at cluster '{cluster.id}'"):
+            output = next(outputs, NO_MORE)
+            if output is NO_MORE:
+                raise InputError(f"{name} gave fewer summaries than there are clusters.")
+            written = _cleaned(cluster.id, output, name)
+        yield written
+    if next(outputs, NO_MORE) is not NO_MORE:
+        raise InputError(f"{name} gave more summaries than there are clusters.")
+
+
+def _cleaned(cluster_id: str, output: object, name: str) -> Written:
+    summary, reasons, measures = output if isinstance(output, Explained) else (output, [], {})
+    if not isinstance(summary, str | None):
+        raise InputError(f"{name} returned a {type(summary).__name__}, not a text.")
+    markup: Counter[str] = Counter()
+    plain = None if summary is None else clean(summary, markup)
+    figures = {measure: float(value) for measure, value in measures.items()}
+    return Written(cluster_id, plain, [Reason(*reason) for reason in reasons], figures, dict(markup))

@@ -11,6 +11,10 @@ class Lead(Summarizer):
     light: ClassVar = True
 
     def summarize(self, cluster: Cluster, words: int) -> str:
-        placed = [pair for document in cluster.documents for pair in enumerate(split_sentences(document))]
-        ranking = sorted(range(len(placed)), key=lambda index: placed[index][0])
-        return extract([sentence for _, sentence in placed], ranking, words)
+        sentences, places = [], []
+        for document in cluster.documents:
+            for place, sentence in enumerate(split_sentences(document)):
+                sentences.append(sentence)
+                places.append(place)
+        earliest_first = sorted(range(len(sentences)), key=places.__getitem__)
+        return extract(sentences, earliest_first, words)

@@ -20,4 +20,5 @@ class LexRank(Extractive):
         from topickeep.text.vectors import dot_products, tfidf
 
         cosines = dot_products(tfidf(sentences))  # a sentence links to itself, as in the paper
-        return best_first(pagerank(cosines if self.threshold is None else cosines > self.threshold, self.damping))
+        links = cosines if self.threshold is None else cosines > self.threshold
+        return best_first(pagerank(links, self.damping))

@@ -20,10 +20,12 @@ class MMR(Extractive):
         cosines = dot_products(tfidf(sentences))
         # The cosine to the sum of the unit vectors, whose squared length is the sum of all cosines.
         relevance = cosines.sum(axis=1) / (np.sqrt(cosines.sum()) or 1)
-        gain, redundancy = (1 - self.diversity) * relevance, np.zeros(len(sentences))
+        gain = (1 - self.diversity) * relevance
         gain[relevance == 0] = -2  # a sentence without content words is novel, but says nothing
+        redundancy = np.zeros(len(sentences))  # the highest cosine to a sentence already chosen
         for _ in sentences:
-            best = int(np.argmax((gain - self.diversity * redundancy).round(10)))
+            marginal_relevance = gain - self.diversity * redundancy
+            best = int(np.argmax(marginal_relevance.round(10)))
             yield best
             gain[best] = -np.inf
             np.maximum(redundancy, cosines[best], out=redundancy)

@@ -17,4 +17,9 @@ class OtherCluster(Summarizer):
         size = len(work.clusters)
         for index in range(size):
             other = work.clusters[(index + size // 2) % size]
-            yield None if size == 1 else next(iter(other.references), None) or Lead().summarize(other, work.words)
+            if size == 1:
+                yield None
+            elif other.references:
+                yield other.references[0]
+            else:
+                yield Lead().summarize(other, work.words)

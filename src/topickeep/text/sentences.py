@@ -1,8 +1,11 @@
 """Sentence splitting."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import accumulate, pairwise
+from types import MappingProxyType
 
 import sentencex
 
@@ -11,10 +14,23 @@ from topickeep.text.language import language
 LONGEST_QUOTATION = 400  # A segment with more characters than this is split inside its quotations too.
 QUOTES_AND_BRACKETS = "\"'`“”‘’«»()[]{}<>"
 ANY_QUOTE_OR_BRACKET = re.compile(f"[{re.escape(QUOTES_AND_BRACKETS)}]")
+_already_split: ContextVar[Mapping[str, list[str]]] = ContextVar("already_split", default=MappingProxyType({}))
+
+
+@contextmanager
+def already_split(sentences_by_text: Mapping[str, list[str]]) -> Iterator[None]:
+    """Have `split_sentences` look those texts up. Plug-ins pass plain texts around, and still split no source again."""
+    before = _already_split.set(sentences_by_text)
+    try:
+        yield
+    finally:
+        _already_split.reset(before)
 
 
 def split_sentences(text: str) -> list[str]:
     """The sentences of a text, each on one line. A blank line ends a sentence; a single line break does not."""
+    if known := _already_split.get().get(text):
+        return list(known)
     sentences = []
     carried_mark = ""
     for segment in _segments(text):

@@ -1,32 +1,38 @@
-"""Many texts split into sentences and words once, as arrays that every score can use."""
+"""Many texts split into sentences and words once, as arrays that every later step can use."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import chain, count, repeat
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from topickeep.io import parquet
 from topickeep.text.budget import word_pattern
-from topickeep.text.vectors import count_matrix
+from topickeep.text.ragged import Numbers, starts_of
 from topickeep.text.words import words
 
-AT_ONCE = 200_000  # sentences
-Numbers = NDArray[Any]  # whole numbers of any width
+SENTENCES_AT_ONCE = 200_000
+PUNCTUATION = '.,"():;?!'
 LAYOUT = parquet.schema(
     vocabulary=pa.large_list(pa.large_string()),
     sentences=pa.large_list(pa.large_string()),
     tokens=pa.large_list(pa.int32()),
     counted=pa.large_list(pa.bool_()),
-    **dict.fromkeys(["sentence_starts", "text_starts", "group_starts"], pa.large_list(pa.int64())),
+    sentence_starts=pa.large_list(pa.int64()),
+    text_starts=pa.large_list(pa.int64()),
+    group_starts=pa.large_list(pa.int64()),
 )
+
+
+def unsplit(text: str) -> list[str]:
+    """In place of a sentence splitter, where sentences do not matter."""
+    return [text]
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Tokenized:
 
     vocabulary: list[str]
     sentences: list[str]
-    tokens: NDArray[np.int32]
+    tokens: NDArray[np.int32]  # places in the vocabulary
     counted: NDArray[np.bool_]  # whether a token opens one of the words that a budget counts
     sentence_starts: Numbers  # in tokens
     text_starts: Numbers  # in sentences
@@ -43,15 +49,36 @@ class Tokenized:
 
     @classmethod
     def of(
-        cls, groups: Sequence[Sequence[str]], split: Callable[[str], list[str]], vocabulary: Iterable[str] = ()
+        cls,
+        groups: Sequence[Sequence[str]],
+        split: Callable[[str], list[str]] = unsplit,
+        vocabulary: Iterable[str] = (),
     ) -> Self:
-        """The words of `vocabulary` keep their numbers."""
-        texts = [split(text) for group in groups for text in group]
-        sentences, runs = list(chain(*texts)), _Encoder(vocabulary)
-        parts = [runs.encode(sentences[start : start + AT_ONCE]) for start in range(0, len(sentences) + 1, AT_ONCE)]
-        found, sizes = map(np.concatenate, zip(*parts, strict=True))
-        starts = np.append(0, sizes.cumsum()), starts_of(map(len, texts)), starts_of(map(len, groups))
-        return cls(list(runs.numbers), sentences, found >> 1, (found & 1).astype(bool), *starts)
+        """The words of `vocabulary` keep their numbers, and new words follow them."""
+        split_texts = [split(text) for group in groups for text in group]
+        sentences = list(chain.from_iterable(split_texts))
+        numberer = _Numberer(vocabulary)
+        packed_parts, size_parts = [], []
+        for start in range(0, len(sentences) + 1, SENTENCES_AT_ONCE):
+            packed, sizes = numberer.number(sentences[start : start + SENTENCES_AT_ONCE])
+            packed_parts.append(packed)
+            size_parts.append(sizes)
+        tokens, counted = np.divmod(np.concatenate(packed_parts), 2)
+        return cls(
+            vocabulary=list(numberer.numbers),
+            sentences=sentences,
+            tokens=tokens,
+            counted=counted.astype(bool),
+            sentence_starts=np.append(0, np.concatenate(size_parts).cumsum()),
+            text_starts=starts_of(map(len, split_texts)),
+            group_starts=starts_of(map(len, groups)),
+        )
+
+    @classmethod
+    def one_a_group(
+        cls, texts: Iterable[str], split: Callable[[str], list[str]] = unsplit, vocabulary: Iterable[str] = ()
+    ) -> Self:
+        return cls.of([[text] for text in texts], split, vocabulary)
 
     def save(self, path: Path) -> None:
         parquet.write(path, LAYOUT, {name: [getattr(self, name)] for name in LAYOUT.names})
@@ -59,30 +86,67 @@ class Tokenized:
     @classmethod
     def load(cls, path: Path) -> Self:
         table = parquet.read(path)
-        vocabulary, sentences, *numbers = (table[field.name][0].values for field in fields(cls))
-        return cls(vocabulary.to_pylist(), sentences.to_pylist(), *(row.to_numpy(False) for row in numbers))
+        columns = {name: table[name][0].values for name in LAYOUT.names}
+        vocabulary = columns.pop("vocabulary").to_pylist()
+        sentences = columns.pop("sentences").to_pylist()
+        arrays = {name: column.to_numpy(zero_copy_only=False) for name, column in columns.items()}
+        return cls(vocabulary, sentences, **arrays)
+
+    @property
+    def text_tokens(self) -> Numbers:
+        """Where each text starts, in tokens."""
+        return self.sentence_starts[self.text_starts]
 
     @property
     def group_sentences(self) -> Numbers:
+        """Where each group starts, in sentences."""
         return self.text_starts[self.group_starts]
 
     @property
     def group_tokens(self) -> Numbers:
+        """Where each group starts, in tokens."""
         return self.sentence_starts[self.group_sentences]
 
     def regrouped(self, groups: Sequence[Sequence[int]]) -> Self:
-        """Each list of sentences as a group of one text."""
-        chosen = np.fromiter(chain(*groups), np.intp)
+        """Each list of sentence numbers as a group of one text."""
+        chosen = np.fromiter(chain.from_iterable(groups), np.intp)
         sizes = np.diff(self.sentence_starts)[chosen]
-        starts, sentences = np.append(0, sizes.cumsum()), [self.sentences[number] for number in chosen.tolist()]
-        at = np.repeat(self.sentence_starts[chosen] - starts[:-1], sizes) + np.arange(starts[-1])
-        bounds = starts, starts_of(map(len, groups)), np.arange(len(groups) + 1)
-        return type(self)(self.vocabulary, sentences, self.tokens[at], self.counted[at], *bounds)
+        new_starts = np.append(0, sizes.cumsum())
+        shifts = self.sentence_starts[chosen] - new_starts[:-1]
+        old_places = np.arange(new_starts[-1]) + np.repeat(shifts, sizes)
+        return type(self)(
+            vocabulary=self.vocabulary,
+            sentences=[self.sentences[number] for number in chosen.tolist()],
+            tokens=self.tokens[old_places],
+            counted=self.counted[old_places],
+            sentence_starts=new_starts,
+            text_starts=starts_of(map(len, groups)),
+            group_starts=np.arange(len(groups) + 1),
+        )
+
+    def followed_by(self, texts: Sequence[str]) -> Self:
+        """With each of those texts as one more group."""
+        more = self.one_a_group(texts, vocabulary=self.vocabulary)
+
+        def joined(starts: Numbers, more_starts: Numbers) -> Numbers:
+            return np.append(starts, starts[-1] + more_starts[1:])
+
+        return type(self)(
+            vocabulary=more.vocabulary,
+            sentences=self.sentences + more.sentences,
+            tokens=np.append(self.tokens, more.tokens),
+            counted=np.append(self.counted, more.counted),
+            sentence_starts=joined(self.sentence_starts, more.sentence_starts),
+            text_starts=joined(self.text_starts, more.text_starts),
+            group_starts=joined(self.group_starts, more.group_starts),
+        )
 
     def places(self) -> Numbers:
         """For each token, the number of its word in its group, as a budget counts them from 1."""
-        counted, starts = np.append(0, self.counted).cumsum(dtype=np.int32), self.group_tokens
-        return np.asarray(counted[1:] - np.repeat(counted[starts[:-1]], np.diff(starts)))
+        words_so_far = np.append(0, self.counted).cumsum(dtype=np.int32)
+        starts = self.group_tokens
+        in_earlier_groups = np.repeat(words_so_far[starts[:-1]], np.diff(starts))
+        return np.asarray(words_so_far[1:] - in_earlier_groups)
 
     def lengths(self) -> NDArray[np.intp]:
         """Each group's words, as a budget counts them."""
@@ -90,47 +154,45 @@ class Tokenized:
 
     def terms(self, numbers: Mapping[str, int]) -> NDArray[np.int32]:
         """Each token's number in that mapping, or -1."""
-        return np.fromiter(map(numbers.get, self.vocabulary, repeat(-1)), np.int32, len(self.vocabulary))[self.tokens]
+        by_word = np.fromiter(map(numbers.get, self.vocabulary, repeat(-1)), np.int32, len(self.vocabulary))
+        return by_word[self.tokens]
 
 
-class _Encoder:
-    """A token is twice its word's number, and one more if it is counted."""
+class _Numberer:
+    """Gives each word a number. A packed token is twice that number, plus 1 if a budget counts the token."""
 
     def __init__(self, vocabulary: Iterable[str]) -> None:
         self.numbers: defaultdict[str, int] = defaultdict(None, zip(vocabulary, count()))
         self.numbers.default_factory = self.numbers.__len__  # a new word gets the next number
 
-    def encode(self, sentences: list[str]) -> tuple[NDArray[np.int32], Numbers]:
-        """All their tokens in a row, and how many each has. Only distinct runs between spaces are looked at."""
-        split = pc.ascii_split_whitespace(pc.replace_substring(pa.array(sentences, pa.large_string()), " n't", "n't"))
-        runs = split.values.dictionary_encode()
-        cores = pc.ascii_lower(pc.ascii_trim(runs.dictionary, '.,"():;?!'))
-        plain = pc.ascii_is_alnum(cores).to_numpy(False)  # most are one word, which needs no rule
-        single = 2 * np.fromiter(map(self.numbers.__getitem__, cores.filter(plain).to_pylist()), np.int32) + 1
-        others = pa.array(map(self._tokens, runs.dictionary.filter(~plain).to_pylist()), pa.list_(pa.int32()))
-        table = pa.concat_arrays([pa.ListArray.from_arrays(np.arange(len(single) + 1), single), others])
-        tokens = table.take(np.argsort(np.argsort(~plain, kind="stable"))[runs.indices.to_numpy()])
-        return tokens.values.to_numpy(), np.diff(tokens.offsets.to_numpy()[split.offsets.to_numpy()])
+    def number(self, sentences: list[str]) -> tuple[NDArray[np.int32], Numbers]:
+        """All their packed tokens in a row, and how many each sentence has.
 
-    def _tokens(self, run: str) -> list[int]:
-        counted = word_pattern().findall(run)
-        return [
-            2 * self.numbers[word] + (bool(counted) and not place)
-            for part in counted or [run]
-            for place, word in enumerate(words(part))
-        ]
+        A chunk is a run of characters between spaces. Each distinct chunk is split into words only once.
+        """
+        with_clitics_joined = pc.replace_substring(pa.array(sentences, pa.large_string()), " n't", "n't")
+        chunks_by_sentence = pc.ascii_split_whitespace(with_clitics_joined)
+        chunks = chunks_by_sentence.values.dictionary_encode()
+        tokens_by_chunk = self._split(chunks.dictionary).take(chunks.indices)
+        sentence_starts = tokens_by_chunk.offsets.to_numpy()[chunks_by_sentence.offsets.to_numpy()]
+        return tokens_by_chunk.values.to_numpy(), np.diff(sentence_starts)
 
+    def _split(self, chunks: pa.Array) -> pa.ListArray:
+        """Each chunk's packed tokens. Most chunks are one plain word, which Arrow finds without our slower rules."""
+        cores = pc.ascii_lower(pc.ascii_trim(chunks, PUNCTUATION))
+        is_plain = pc.ascii_is_alnum(cores).to_numpy(zero_copy_only=False)
+        plain_numbers = np.fromiter(map(self.numbers.__getitem__, cores.filter(is_plain).to_pylist()), np.int32)
+        plain_tokens = pa.ListArray.from_arrays(np.arange(len(plain_numbers) + 1), 2 * plain_numbers + 1)
+        other_chunks = chunks.filter(~is_plain).to_pylist()
+        other_tokens = pa.array(map(self._split_by_rules, other_chunks), pa.list_(pa.int32()))
+        plain_first = np.argsort(~is_plain, kind="stable")
+        return pa.concat_arrays([plain_tokens, other_tokens]).take(np.argsort(plain_first))
 
-def starts_of(sizes: Iterable[int]) -> NDArray[np.int64]:
-    return np.append(0, np.fromiter(sizes, np.int64).cumsum())
-
-
-def owners(starts: Numbers) -> NDArray[np.int32]:
-    """For each item, the part that it is in."""
-    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
-
-
-def counts(terms: Numbers, starts: Numbers, width: int) -> csr_array:
-    """Parts x terms, without the negative terms."""
-    kept = terms >= 0
-    return count_matrix(terms[kept], np.searchsorted(np.flatnonzero(kept), starts), width)
+    def _split_by_rules(self, chunk: str) -> list[int]:
+        counted_parts = word_pattern().findall(chunk)
+        packed = []
+        for part in counted_parts or [chunk]:
+            for place, word in enumerate(words(part)):
+                is_counted = bool(counted_parts) and place == 0
+                packed.append(2 * self.numbers[word] + is_counted)
+        return packed

@@ -1,45 +1,57 @@
 """Texts as sparse vectors of stemmed content words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topickeep.text.language import per_language
+from topickeep.text.ragged import count_matrix, first_places, owners
 from topickeep.text.words import Lexicon, stemmer, stop_words
 
 
 @per_language
 def stems() -> Lexicon:
-    stem, stop = stemmer(), stop_words()
-    return Lexicon(lambda word: None if word in stop else stem(word))
+    """Numbers each word by its stem, and skips stop words."""
+    stem = stemmer()
+    skipped = stop_words()
+    return Lexicon(lambda word: None if word in skipped else stem(word))
 
 
-def count_matrix(tokens: NDArray[np.integer], starts: NDArray[np.int64], terms: int) -> csr_array:
-    """Texts x terms, from all the texts' term numbers in a row."""
-    counts = csr_array((np.ones(len(tokens)), tokens, starts), shape=(len(starts) - 1, terms), copy=True)
-    counts.sum_duplicates()
-    return counts
+def stem_numbers(vocabulary: Iterable[str]) -> tuple[dict[str, int], int]:
+    """The number of each word's stem, or -1 for a stop word, and a bound on those numbers."""
+    lexicon = stems()
+    numbers = {word: lexicon[word] for word in vocabulary}
+    return numbers, len(lexicon.terms)
 
 
 def term_counts(texts: Sequence[str]) -> csr_array:
-    """Columns follow first appearance in `texts`, so that sums round alike whatever was counted before."""
-    tokens, starts = stems().encode(texts)
-    places = np.arange(len(tokens))
-    first = np.empty(len(stems().terms), np.intp)
-    first[tokens[::-1]] = places[::-1]  # of repeated indices, NumPy assigns the last
-    new = first[tokens] == places
-    return count_matrix((new.cumsum() - 1)[first[tokens]], starts, int(new.sum()))
+    """Texts x stems. Columns follow first appearance, so that sums round alike whatever was counted before."""
+    terms, starts = stems().encode(texts)
+    first = first_places(terms, len(stems().terms))[terms]  # for each token, where its term first occurs
+    is_new = first == np.arange(len(terms))
+    columns = (is_new.cumsum() - 1)[first]
+    return count_matrix(columns, starts, int(is_new.sum()))
+
+
+def weigh_by_idf(counts: csr_array) -> csr_array:
+    """tf x idf, in place, with idf = log((1 + texts) / texts with the term), which stays above zero."""
+    texts_with_term = np.bincount(counts.indices)[counts.indices]
+    counts.data *= np.log((1 + counts.shape[0]) / texts_with_term)
+    return counts
+
+
+def unit_rows(vectors: csr_array) -> csr_array:
+    """Each row divided by its length, in place."""
+    rows = owners(vectors.indptr)
+    lengths = np.sqrt(np.bincount(rows, vectors.data**2))
+    vectors.data /= lengths[rows]
+    return vectors
 
 
 def tfidf(texts: Sequence[str]) -> csr_array:
-    """Unit rows of tf x idf, with idf = log((1 + texts) / texts with the term), which stays above zero."""
-    vectors = term_counts(texts)
-    vectors.data *= np.log((1 + len(texts)) / np.bincount(vectors.indices))[vectors.indices]
-    rows = np.repeat(np.arange(len(texts)), np.diff(vectors.indptr))
-    vectors.data /= np.sqrt(np.bincount(rows, vectors.data**2))[rows]
-    return vectors
+    return unit_rows(weigh_by_idf(term_counts(texts)))
 
 
 def dot_products(vectors: csr_array) -> NDArray[np.float64]:
@@ -51,5 +63,6 @@ def most_central(texts: Sequence[str], count: int) -> tuple[list[int], NDArray[n
     """The places, in order, of those nearest the centroid, and how near each is."""
     vectors = tfidf(texts)
     centrality = vectors @ vectors.sum(axis=0)
-    kept = sorted(np.argsort(-centrality.round(10), kind="stable")[:count].tolist())
+    nearest_first = np.argsort(-centrality.round(10), kind="stable")
+    kept = sorted(nearest_first[:count].tolist())
     return kept, centrality[kept]

@@ -15,37 +15,53 @@ from topickeep.text.language import ENGLISH, language, per_language
 
 NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA")
-END = "\0"
-# Bytes translate many times faster than a regex finds words. Bytes above 127 belong to letters already folded.
-FOLD = bytes(b if b > 127 or b == 0 else ord(chr(b).lower()) if chr(b).isalnum() else 32 for b in range(256))
+SOFT_HYPHEN = "\u00ad"
+END = "\0"  # stands between texts that are split together
 SKIP, BOUNDARY = -1, -2
+TEXTS_AT_ONCE = 1000  # a word takes 15 times as much memory as a string as it does as a number
+
+
+def _fold_byte(byte: int) -> int:
+    """A letter in lower case, and a space for punctuation. Bytes above 127 belong to letters already folded."""
+    if byte > 127 or byte == ord(END):
+        return byte
+    return ord(chr(byte).lower() if chr(byte).isalnum() else " ")
+
+
+FOLD = bytes(map(_fold_byte, range(256)))  # bytes translate many times faster than a regex finds words
 
 
 def words(text: str) -> list[str]:
     """Lower-case runs of letters and digits, in any script. A Chinese or Japanese character is a word."""
     if not text.isascii():
-        text = NON_ASCII.sub(lambda run: _fold(run[0]), unicodedata.normalize("NFC", text))
+        text = NON_ASCII.sub(lambda run: _fold_run(run[0]), unicodedata.normalize("NFC", text))
     return text.encode().translate(FOLD).decode().split()
 
 
 @lru_cache(maxsize=2**16)
-def _fold(run: str) -> str:
-    def fold(char: str) -> str:
-        if unicodedata.category(char)[0] not in "LMN" or "\ufe00" <= char <= "\ufe0f":
-            return "" if char == "\u00ad" else " "
-        plain = unicodedata.normalize("NFKC", char).lower().replace("i\u0307", "i")  # from Turkish İ
-        return f" {plain} " if unicodedata.name(char, "").startswith(UNSPACED_SCRIPTS) else plain
+def _fold_run(run: str) -> str:
+    return "".join(map(_fold_character, run))
 
-    return "".join(map(fold, run))
+
+def _fold_character(character: str) -> str:
+    if character == SOFT_HYPHEN:
+        return ""
+    is_variation_selector = "\ufe00" <= character <= "\ufe0f"
+    if unicodedata.category(character)[0] not in "LMN" or is_variation_selector:
+        return " "
+    plain = unicodedata.normalize("NFKC", character).lower().replace("i\u0307", "i")  # from Turkish İ
+    return f" {plain} " if unicodedata.name(character, "").startswith(UNSPACED_SCRIPTS) else plain
 
 
 @per_language
 def stop_words() -> frozenset[str]:
     if language() == ENGLISH:
-        return frozenset(words((files(sumy) / "data/stopwords/english.txt").read_text(encoding="utf-8")))
+        listed = (files(sumy) / "data/stopwords/english.txt").read_text(encoding="utf-8")
+        return frozenset(words(listed))
     import stopwordsiso
 
-    return frozenset(parts[0] for parts in map(words, stopwordsiso.stopwords(language())) if len(parts) == 1)
+    phrases = map(words, stopwordsiso.stopwords(language()))
+    return frozenset(phrase[0] for phrase in phrases if len(phrase) == 1)
 
 
 @per_language
@@ -67,15 +83,16 @@ class Lexicon(dict[str, int]):
 
     def __missing__(self, word: str) -> int:
         term = self.term(word)
-        self[word] = number = SKIP if term is None else self.terms.setdefault(term, len(self.terms))
-        return number
+        self[word] = SKIP if term is None else self.terms.setdefault(term, len(self.terms))
+        return self[word]
 
     def encode(self, texts: Sequence[str]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """All the texts' term numbers in a row, and where each text starts, with the total at the end."""
         parts = [np.array([BOUNDARY], np.int32)]
-        for start in range(0, len(texts), 1000):  # in batches: a word as a string takes 15 times the memory
-            found = words("".join([f"{text.replace(END, ' ')} {END} " for text in texts[start : start + 1000]]))
-            parts.append(np.fromiter(map(self.__getitem__, found), np.int32, len(found)))
+        for start in range(0, len(texts), TEXTS_AT_ONCE):
+            ended_texts = [f"{text.replace(END, ' ')} {END} " for text in texts[start : start + TEXTS_AT_ONCE]]
+            batch_words = words("".join(ended_texts))
+            parts.append(np.fromiter(map(self.__getitem__, batch_words), np.int32, len(batch_words)))
         numbers = np.concatenate(parts)
         numbers = numbers[numbers != SKIP]
         boundaries = np.flatnonzero(numbers == BOUNDARY)

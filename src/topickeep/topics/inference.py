@@ -1,39 +1,17 @@
 """A text's topic vector under frozen topics. Every text, source or summary, goes through here."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.topics.models import Models
-from topickeep.topics.vectors import TopicVectors
-from topickeep.topics.vocabulary import encode
-
 TOLERANCE = 1e-4  # on the sum of the changes to a vector
 MOST_STEPS = 500
-LANES = 32
+LANES = 32  # numbers that the processor's vector registers take at once
+MOMENTUM = 0.8  # what the momentum rises towards while the steps keep their direction
+STEPS_BEFORE_MOMENTUM = 2
+LEAST_SHARE_KEPT = 0.5  # Momentum never takes a topic below this share of its estimate, so it stays above zero.
 Floats = NDArray[np.float32]
-
-
-@dataclass(frozen=True)
-class Bags:
-    """Texts as counts of known words, ready for any number of models."""
-
-    ids: list[str]
-    counts: csr_array
-    content_words: NDArray[np.int64]
-
-    @classmethod
-    def of(cls, texts: list[tuple[str, str]], vocabulary: list[str]) -> Self:
-        counts = encode([text for _, text in texts], vocabulary)
-        return cls([key for key, _ in texts], counts[:, :-1], counts.sum(axis=1).astype(np.int64))
-
-    def infer(self, models: Models) -> TopicVectors:
-        known = self.counts.sum(axis=1).astype(np.int64)
-        return TopicVectors(self.ids, known, self.content_words, infer(self.counts, models.phi, models.alpha))
 
 
 def infer(counts: csr_array, models: Floats, alpha: float) -> Floats:
@@ -50,11 +28,6 @@ def infer(counts: csr_array, models: Floats, alpha: float) -> Floats:
         phi = np.ascontiguousarray(model, np.float32)  # (words, topics)
         theta[:, number] = _maximise(starts, words, repeats, phi, np.float32(alpha))
     return theta
-
-
-MOMENTUM = 0.8  # what the momentum rises towards while the steps keep their direction
-STEPS_BEFORE_MOMENTUM = 2
-LEAST_SHARE_KEPT = 0.5  # Momentum never takes a topic below this share of its estimate, so it stays above zero.
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

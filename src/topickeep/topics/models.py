@@ -1,9 +1,10 @@
 """Fitted topic models, and their file."""
 
-from collections.abc import Iterable, Iterator
+import hashlib
+import io
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +24,12 @@ class Models:
     def topics(self) -> int:
         return int(self.phi.shape[-1])
 
-    def save(self, path: Path) -> None:
-        np.savez(path, phi=self.phi, seeds=self.seeds, alpha=self.alpha, format=FORMAT_VERSION)
+    @property
+    def setting(self) -> str:
+        return f"K={self.topics} alpha={self.alpha}"
+
+    def save(self, file: Path | BinaryIO) -> None:
+        np.savez(file, phi=self.phi, seeds=self.seeds, alpha=self.alpha, format=FORMAT_VERSION)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -32,10 +37,11 @@ class Models:
             check_version(path, int(arrays["format"]))
             return cls(arrays["phi"], arrays["seeds"].tolist(), float(arrays["alpha"]))
 
-    @classmethod
-    def sweep(cls, folders: Iterable[Path]) -> Iterator[Self]:
-        """Every K under every prior."""
-        return (cls.load(path) for folder in folders for path in sorted(folder.glob("models*.npz")))
+    def digest(self) -> str:
+        """The SHA-256 of the file that `save` writes, by which a score's signature names its model."""
+        file = io.BytesIO()
+        self.save(file)
+        return hashlib.sha256(file.getbuffer()).hexdigest()
 
 
 def top_words(phi: NDArray[np.float32], count: int) -> NDArray[np.intp]:

@@ -55,6 +55,10 @@ class TopicVectors:
             [self.ids[row] for row in rows], self.known_words[rows], self.content_words[rows], self.theta[rows]
         )
 
+    def of(self, cluster_id: str) -> NDArray[np.float32]:
+        """That cluster's first vector, under the first seed's model."""
+        return np.asarray(self.theta[self.ids.index(cluster_id), 0])
+
     def known(self) -> Self:
         """Without the texts that have no known word."""
         return self[np.flatnonzero(self.known_words)]
@@ -62,14 +66,24 @@ class TopicVectors:
     def cluster_means(self) -> Self:
         """One vector for each cluster: the plain mean of its texts that have a known word."""
         texts = self.known()
-        starts = np.sort(np.unique(texts.ids, return_index=True)[1])
+        _, first_texts = np.unique(texts.ids, return_index=True)
+        starts = np.sort(first_texts)
         sizes = np.diff(starts, append=len(texts.ids)).astype(np.float32)
-        theta = (np.add.reduceat(texts.theta, starts) / sizes[:, None, None]).astype(np.float32)
-        known, content = (np.add.reduceat(words, starts) for words in (texts.known_words, texts.content_words))
-        return type(self)([texts.ids[start] for start in starts], known, content, theta)
+        return type(self)(
+            ids=[texts.ids[start] for start in starts],
+            known_words=np.add.reduceat(texts.known_words, starts),
+            content_words=np.add.reduceat(texts.content_words, starts),
+            theta=(np.add.reduceat(texts.theta, starts) / sizes[:, None, None]).astype(np.float32),
+        )
+
+    def shared_rows(self, other: Self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Where the clusters that both have are, here and in `other`. Each must have one text a cluster."""
+        other_row = {cluster_id: row for row, cluster_id in enumerate(other.ids)}
+        rows = np.flatnonzero([cluster_id in other_row for cluster_id in self.ids])
+        other_rows = np.array([other_row[self.ids[row]] for row in rows], np.intp)
+        return rows, other_rows
 
     def pair(self, other: Self) -> tuple[Self, Self]:
-        """Both sets, each with one text a cluster, cut down to the clusters that they share."""
-        rows = {key: row for row, key in enumerate(other.ids)}
-        mine = self[np.flatnonzero([key in rows for key in self.ids])]
-        return mine, other[np.array([rows[key] for key in mine.ids], np.intp)]
+        """Both sets, cut down to the clusters that they share."""
+        rows, other_rows = self.shared_rows(other)
+        return self[rows], other[other_rows]

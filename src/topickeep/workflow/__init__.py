@@ -1,1 +1,1 @@
-"""From a study to its jobs, and from those to what the Snakemake rules ask for."""
+"""What the rules in the top-level workflow/ need: answers about the study, and the link between them and the store."""

@@ -4,38 +4,50 @@ from importlib import metadata
 from typing import Any
 
 from topickeep.config import CONTROLS
-from topickeep.store import code
-from topickeep.workflow.datasets import DatasetPlanner, kind
+from topickeep.core.plugins import kind
+from topickeep.store.libraries import version
+from topickeep.workflow.fanout import Fanout
 
 CITED = ["numpy", "numba", "scipy", "sentencex", "sumy"]
 
 
-def describe(planner: DatasetPlanner) -> dict[str, Any]:
-    study, dataset, topics = planner.study, planner.dataset, planner.study.topics
-    rivals = [label for label in planner.summaries if label not in {"gold", *CONTROLS}]
-
-    def settings(label: str) -> str:
-        system = study.systems[label]
-        options = {key: value for key, value in system if type(value) in (str, int, float)}
-        options |= {
-            key: value for key, value in system.model_dump(exclude_defaults=True).items() if type(value) is bool
-        }
-        if (words := dataset.budget(system.default_words)) != dataset.words:
-            options["words"] = words
-        return ", ".join([kind(system), *(f"{key} = {value}" for key, value in options.items())])
-
-    libraries = CITED + ["gensim"] * (topics.engine == "gensim")
+def describe_for_figures(fanout: Fanout, name: str) -> dict[str, Any]:
+    dataset = fanout.study.datasets[name]
     return {
-        "dataset": planner.name,
+        "dataset": name,
         "words": dataset.words,
         "equal_words": dataset.common_length(),
         "gold": dataset.gold,
+        "controls": CONTROLS,
+        "rivals": fanout.rivals(name),
+        "chosen_metrics": fanout.study.chosen_metrics,
+    }
+
+
+def describe(fanout: Fanout, name: str) -> dict[str, Any]:
+    dataset = fanout.study.datasets[name]
+    topics = fanout.study.topics
+    topic_facts = {
+        "seeds": len(topics.seed_list()),
+        "sweeps": topics.passes(),
+        "engine_name": topics.engine_declares("NAME"),
+    }
+    cited = [*CITED, "gensim"] if topics.engine == "gensim" else CITED
+    return describe_for_figures(fanout, name) | {
         "dropped": dataset.drop_flagged,
         "fixed_topics": dataset.topics,
-        "controls": CONTROLS,
-        "rivals": rivals,
-        "systems": {label: settings(label) for label in [*rivals, *CONTROLS]},
-        "metrics": study.metrics,
-        "topics": topics.model_dump() | {"seeds": len(topics.seed_list()), "sweeps": topics.passes()},
-        "versions": {"topickeep": metadata.version("topickeep")} | {name: code.version(name) for name in libraries},
+        "systems": {label: _settings(fanout, name, label) for label in [*fanout.rivals(name), *CONTROLS]},
+        "topics": topics.model_dump() | topic_facts,
+        "versions": {"topickeep": metadata.version("topickeep")} | {library: version(library) for library in cited},
     }
+
+
+def _settings(fanout: Fanout, dataset: str, label: str) -> str:
+    """A system's method, its plain options, and the switches and budget that differ from the usual."""
+    system = fanout.study.systems[label]
+    options = {key: value for key, value in system if type(value) in (str, int, float)}
+    changed = system.model_dump(exclude_defaults=True)
+    options |= {key: value for key, value in changed.items() if isinstance(value, bool)}
+    if fanout.words(dataset, label) != fanout.study.datasets[dataset].words:
+        options["words"] = fanout.words(dataset, label)
+    return ", ".join([kind(system), *(f"{key} = {value}" for key, value in options.items())])

@@ -4,58 +4,66 @@ import csv
 import sys
 from pathlib import Path
 
-from topickeep.store import entries
-from topickeep.workflow import freshness
-from topickeep.workflow.rules import Rules
+from topickeep.jobs import publishing
+from topickeep.jobs.job import find_stored
+from topickeep.workflow import site
+from topickeep.workflow.run import Run
+
+JOB_COLUMNS = ["title", "seconds", "memory_mb", "device", "host", "entry"]
+SLURM_CAUSES = {
+    "TIMEOUT": "it ran out of time. Run again to go on from where it stopped, or raise `cluster.minutes`.",
+    "OUT_OF_MEMORY": "it ran out of memory. Ask for more with --set-resources {rule}:mem_mb=<megabytes>.",
+    "CANCELLED": "it was cancelled.",
+}
 
 
-def show_results(study: Rules) -> None:
-    """The short leaderboards and the report's path, if they are this run's."""
-    for name, (entry, file) in study.plan.results.items():
-        published = study.results / name
-        if (
-            file in {"table.csv", "report.html"}
-            and published.exists()
-            and freshness.is_current(study.store / str(entry) / file, published)
-        ):
-            print(f"\nReport: {published}" if file == "report.html" else _short(published), file=sys.stderr)
+def report_success(run: Run) -> None:
+    """Record each job's costs, and show the short leaderboards and the report's path."""
+    assert run.survey, "only the process that steers a run ends it"
+    plan = run.survey.plan
+    results = run.study.results
+    stored = find_stored(plan.jobs, run.study.store)
+    with (results / "logs/jobs.csv").open("w", newline="", encoding="utf-8") as file:
+        table = csv.DictWriter(file, JOB_COLUMNS, extrasaction="ignore")
+        table.writeheader()
+        for job in plan.jobs:
+            if entry := stored.get(job.id):
+                table.writerow(
+                    entry.manifest | {"title": job.title, "entry": entry.folder.relative_to(run.study.store)}
+                )
+
+    current = publishing.changes(plan, stored).current
+    for dataset in run.study.datasets:
+        if f"{dataset}/table.csv" in current:
+            print(_short(results / dataset / "table.csv"), file=sys.stderr)
+    if "report.html" in current:
+        print(f"\nReport: {results / 'report.html'}", file=sys.stderr)
+
+
+def explain_failure(run: Run) -> None:
+    """Repeat the jobs' own errors below Snakemake's account of them."""
+    assert run.survey, "only the process that steers a run ends it"
+    plan = run.survey.plan
+    stored = find_stored(plan.jobs, run.study.store)
+    changes = publishing.changes(plan, stored)
+    stale = [name for name in [*changes.to_move_aside, *changes.to_copy] if (run.study.results / name).exists()]
+    if stale:
+        message = f"{len(stale)} file(s) in {run.study.results} are still from an earlier run, such as {stale[0]}."
+        print(message, file=sys.stderr)
+
+    states = site.latest_states() if run.command.on_slurm else {}
+    for node in run.survey.due():
+        note = run.workspace.note(node.job)
+        comment = site.comment(node.rule_name, node.wildcards)
+        if note.exists() or comment in run.cancelled:
+            slurm_cause = SLURM_CAUSES.get(states.get(comment, ""), "").format(rule=node.rule_name)
+            cause = slurm_cause or (note.read_text() if note.exists() else SLURM_CAUSES["CANCELLED"])
+            print(f"Error: {node.job.title}: {cause}", file=sys.stderr)
 
 
 def _short(table: Path) -> str:
     from topickeep.io.result_csv import read_csv
     from topickeep.report.overview import short
 
-    return (
-        f"\n{table.parent.name}: KL from the sources; lower is closer, and † marks a control\n{short(read_csv(table))}"
-    )
-
-
-def record_jobs(study: Rules) -> None:
-    columns = ["title", "seconds", "memory_mb", "device", "host"]
-    (study.results / "logs").mkdir(parents=True, exist_ok=True)
-    with (study.results / "logs/jobs.csv").open("w", newline="", encoding="utf-8") as file:
-        table = csv.DictWriter(file, [*columns, "entry"], extrasaction="ignore")
-        table.writeheader()
-        for name, job in study.plan.jobs.items():
-            if facts := entries.manifest(study.store / name):
-                table.writerow(facts | {"title": job.title, "entry": name})
-
-
-def explain_failure(study: Rules) -> None:
-    """Repeat the jobs' own errors below Snakemake's account of them."""
-    for name, job in study.plan.jobs.items():
-        log = study.results / "logs" / f"{name}.log"
-        if log.exists() and log.stat().st_mtime >= study.started - 1 and not entries.manifest(study.store / name):
-            last = log.read_text(errors="replace").strip().rpartition("\n")[2] or "it was killed."
-            print(last if last.startswith("Error") else f"Error: {job.title}: {last} (see {log})", file=sys.stderr)
-    stale = [
-        name
-        for name, (entry, file) in study.plan.results.items()
-        if (study.results / name).exists()
-        and not freshness.is_current(study.store / str(entry) / file, study.results / name)
-    ]
-    if stale:
-        print(
-            f"{len(stale)} file(s) in {study.results} are still from an earlier run, such as {stale[0]}.",
-            file=sys.stderr,
-        )
+    heading = f"{table.parent.name}: KL from the sources; lower is closer, and † marks a control"
+    return f"\n{heading}\n{short(read_csv(table))}"

@@ -1,6 +1,5 @@
 """How much of the sources' important content a summary keeps, from 0 to 1. It needs no reference."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from topickeep.metrics import Batch, Metric, Values
@@ -11,20 +10,30 @@ if TYPE_CHECKING:
 
 
 class ContentKept(Metric):
-    names: ClassVar = ("content_kept",)
-    tokenized: ClassVar = True
+    title: ClassVar = "Content kept"
+    higher_is_better: ClassVar = True
+    reads_references: ClassVar = False
+    seconds_per_megabyte: ClassVar[float] = 0.05
+    mem_mb: ClassVar[int] = 0
+    batch: ClassVar[int | None] = None
 
-    def score(self, batch: Batch, names: Sequence[str]) -> Values:
-        from topickeep.metrics.content_kept.prose import fresh_share, function_word_variety
+    @classmethod
+    def name(cls) -> str:
+        return "content_kept"
 
-        matching, (own, sources, rows) = self.match(batch), batch.encoded
-        batch.dropped += [(cluster.id, *lost) for cluster, lost in zip(batch.clusters, matching.dropped(), strict=True)]
-        return {"content_kept": matching.kept() * fresh_share(own) * function_word_variety(own, sources, rows)}
+    def score_all(self, batch: Batch) -> Values:
+        from topickeep.metrics.content_kept.prose import FunctionWords, fresh_share
+
+        matching = self.match(batch)
+        batch.dropped.update(zip((cluster.id for cluster in batch.clusters), matching.dropped(), strict=True))
+        variety = batch.sources.once(FunctionWords).variety(batch.tokens, batch.rows)
+        return matching.kept() * fresh_share(batch.tokens) * variety
 
     def match(self, batch: Batch) -> "Matching":
+        from topickeep.metrics.content_kept.importance import Importance
         from topickeep.metrics.content_kept.matching import Matching
 
-        return Matching(*batch.encoded)
+        return Matching(batch.sources.once(Importance.of), batch.tokens, batch.rows)
 
     def signature(self) -> str:
         return f"salience:count-position|stem:{language()}|length:geometric"

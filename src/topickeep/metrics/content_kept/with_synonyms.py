@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
-from topickeep.metrics import Batch
+from topickeep.metrics import Batch, Sources
 from topickeep.metrics.content_kept import ContentKept
 from topickeep.neural.hub import Download, NameOrFolder
 
 if TYPE_CHECKING:
     from topickeep.metrics.content_kept.matching import Matching
+    from topickeep.metrics.content_kept.synonyms import Encoder
 
 
 class WithSynonyms(ContentKept):
@@ -23,6 +24,7 @@ class WithSynonyms(ContentKept):
 
     seconds_per_megabyte: ClassVar = 4.0
     mem_mb: ClassVar = 1500
+    batch: ClassVar = 2000
 
     def step(self) -> Download | None:
         return Download(name=self.embeddings, revision=self.revision) if isinstance(self.embeddings, str) else None
@@ -30,8 +32,14 @@ class WithSynonyms(ContentKept):
     def match(self, batch: Batch) -> "Matching":
         from topickeep.metrics.content_kept.synonyms import credit_synonyms
 
-        credit_synonyms(matching := super().match(batch), batch.model or Path(str(self.embeddings)))
+        matching = super().match(batch)
+        credit_synonyms(matching, batch.sources.once(self._load_encoder))
         return matching
+
+    def _load_encoder(self, sources: Sources) -> "Encoder":
+        from topickeep.metrics.content_kept.synonyms import Encoder
+
+        return Encoder(sources.model or Path(str(self.embeddings)))
 
     def signature(self) -> str:
         return f"{super().signature()}|embeddings:{Path(str(self.embeddings)).name}@{self.revision}"

@@ -1,4 +1,7 @@
-"""Figures, one a file, in one style: sized for a two-column paper, and safe for colour-blind readers."""
+"""Figures, one a file, in one style: sized for a two-column paper, and safe for colour-blind readers.
+
+A file declares the result `TABLES` that it needs and its `CAPTION`, and defines `draw(figure, ...)`.
+"""
 
 import warnings
 from collections.abc import Iterator

@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 from topickeep.analysis.choice import as_good_as_best
 from topickeep.report.figures import BLUE, COLUMN, GREEN, RED
 
+TABLES = ["coherence", "topics"]
+CAPTION = "Coherence for each number of topics."
 PALE_BLUE = "#B3D5E8"
 
 

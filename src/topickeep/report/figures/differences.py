@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 
 from topickeep.report.figures import BLUE, ORANGE, PAGE
 
+TABLES = ["comparisons"]
+CAPTION = "Each system against random sentences, on the same clusters."
 # Heights are in inches.
 MARGINS_HEIGHT = 1.3
 SYSTEM_HEIGHT = 0.22

@@ -9,6 +9,8 @@ from matplotlib.figure import Figure, SubFigure
 
 from topickeep.report.figures import BLUE, PAGE
 
+TABLES = ["heatmap", "keywords"]
+CAPTION = "One cluster, word by word."
 PALE_GREY = "#EEEEEE"
 LONGEST_ID = 30  # The title shows this many characters of the cluster's id.
 

@@ -12,6 +12,8 @@ from matplotlib.patches import Patch
 
 from topickeep.report.figures import BLUE, GREY, ORANGE, PAGE, colour
 
+TABLES = ["leaderboard", "topics"]
+CAPTION = "Divergence of each system from its sources, beside random sentences of the same length."
 # Heights are in inches.
 MARGINS_HEIGHT = 1.3
 SYSTEM_HEIGHT = 0.19

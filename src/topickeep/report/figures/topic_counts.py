@@ -8,6 +8,8 @@ from matplotlib.figure import Figure
 
 from topickeep.report.figures import GREEN, PAGE, colour
 
+TABLES = ["topic_counts"]
+CAPTION = "How the sources and each system's summaries spread over the topics."
 PANELS_A_ROW = 6
 HEADROOM = 1.05  # The axis is this many times as long as the longest bar.
 

@@ -6,6 +6,8 @@ from matplotlib.figure import Figure
 
 from topickeep.report.figures import PAGE
 
+TABLES = ["topic_shifts"]
+CAPTION = "The change in each topic's weight from the sources to the summaries."
 DARK = 0.6  # A cell beyond this share of the colour scale is dark, so its number is white.
 
 # Sizes are in inches.

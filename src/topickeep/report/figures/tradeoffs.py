@@ -6,17 +6,21 @@ from matplotlib.figure import Figure
 
 from topickeep.report.figures import PAGE, colour
 
+TABLES = ["leaderboard"]
+CAPTION = "Topic preservation against overlap with the references, and against length."
 # Heights are in inches. The figure grows with its legend, which has a line for each system.
 LEAST_HEIGHT = 2.8
 MARGINS_HEIGHT = 0.8
 SYSTEM_HEIGHT = 0.14
 
 
-def draw(figure: Figure, leaderboard: pd.DataFrame, dataset: str, controls: list[str], metrics: list[str]) -> None:
+def draw(
+    figure: Figure, leaderboard: pd.DataFrame, dataset: str, controls: list[str], chosen_metrics: list[str]
+) -> None:
     means = leaderboard.pivot(index="system", columns="metric", values="mean")  # systems x metrics
     means = means.drop("other_cluster", errors="ignore")
     means = means.dropna(subset="kl").sort_values("kl", kind="stable")
-    overlap = _overlap_metric([metric for metric in metrics if metric in means])
+    overlap = _overlap_metric([metric for metric in chosen_metrics if metric in means])
     x_metrics = [overlap, "words"] if overlap else ["words"]
 
     height = max(LEAST_HEIGHT, MARGINS_HEIGHT + SYSTEM_HEIGHT * len(means))

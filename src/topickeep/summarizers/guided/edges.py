@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from topickeep.text.vectors import count_matrix
+from topickeep.text.ragged import count_matrix
 
 
 class Edges:

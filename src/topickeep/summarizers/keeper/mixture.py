@@ -9,7 +9,7 @@ from topickeep.summarizers.keeper.search import MODELS, TOPICS, Mixture
 from topickeep.summarizers.keeper.survey import ALPHA, SETTINGS, Survey
 from topickeep.text.tokenized import Tokenized
 from topickeep.topics.inference import infer
-from topickeep.topics.vocabulary import encode
+from topickeep.topics.vocabulary import count_words, numbered
 
 MOST_TOPICS = max(setting.topics for setting in SETTINGS)  # Smaller models are padded with zeros to this size.
 MAIN_TOPICS = TOPICS - 1  # The search sees a cluster's largest topics one by one, and all the others pooled.
@@ -20,7 +20,7 @@ class Mixtures:
     def __init__(self, survey: Survey) -> None:
         self.vocabulary = survey.vocabulary
         self.models = survey.models
-        self.word_numbers = {word: number for number, word in enumerate(self.vocabulary)}
+        self.word_numbers = numbered(self.vocabulary)
         self.phi = np.zeros((len(self.vocabulary), MOST_TOPICS, MODELS), np.float32)
         for model, phi in enumerate(self.models):
             self.phi[:, : phi.shape[1], model] = phi
@@ -31,7 +31,7 @@ class Mixtures:
         Documents without a known word are left out. If that is all of them, the target is zero.
         """
         texts = [text for documents in clusters for text in documents]
-        counts = encode(texts, self.vocabulary)[:, :-1]  # (documents, words), less the column of unknown words
+        counts = count_words(Tokenized.of(clusters), self.vocabulary)  # (documents, words)
         theta = np.zeros((len(texts), MOST_TOPICS, MODELS), np.float32)
         for model, phi in enumerate(self.models):
             theta[:, : phi.shape[1], model] = infer(counts, phi[None], ALPHA)[:, 0]

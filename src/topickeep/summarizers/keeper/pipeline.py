@@ -19,7 +19,8 @@ from topickeep.summarizers.keeper.shortlist import rank_sentences, shortlist
 from topickeep.summarizers.keeper.steps import SALIENCE_FILE
 from topickeep.summarizers.keeper.survey import Survey
 from topickeep.text.budget import extract
-from topickeep.text.tokenized import Tokenized, starts_of
+from topickeep.text.ragged import starts_of
+from topickeep.text.tokenized import Tokenized
 
 REFERENCE_LENGTH = 1.1  # what a reference's length is taken to be, as a share of the budget
 MOVES_FOR_A_PASSAGE = 100

@@ -14,6 +14,8 @@ from topickeep.core.progress import track
 from topickeep.core.records import Cluster
 from topickeep.summarizers.keeper.grams import Floats
 from topickeep.text.screening import boilerplate
+from topickeep.text.sentences import split_sentences
+from topickeep.text.tokenized import Tokenized
 from topickeep.topics.engines import cvb0
 from topickeep.topics.vocabulary import learn
 
@@ -51,7 +53,7 @@ class Survey:
 
         stride = max(math.ceil(sum(map(len, texts)) / MOST_CHARACTERS), 1)
         try:
-            corpus = learn(texts[::stride])
+            corpus = learn(Tokenized.one_a_group(texts[::stride]))
         except InputError:  # There are too few words for any topic.
             return cls(junk, vocabulary=[], models=[])
 
@@ -79,7 +81,8 @@ class Survey:
 
 
 def _find_junk(clusters: Sequence[Cluster]) -> dict[str, list[int]]:
-    is_boilerplate = boilerplate([cluster.documents for cluster in clusters])  # (the documents of all clusters,)
+    sources = Tokenized.of([cluster.documents for cluster in clusters], split_sentences)
+    is_boilerplate = boilerplate(sources)  # (the documents of all clusters,)
     junk: dict[str, list[int]] = {}
     start = 0
     for cluster in clusters:

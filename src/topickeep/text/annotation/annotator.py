@@ -38,9 +38,7 @@ class Annotator:
 
     def cluster(self, cluster: Cluster) -> Annotation:
         """Clusters are annotated one at a time, so that no result depends on its neighbours in a batch."""
-        documents = self.texts(cluster.documents, parse=False)
-        references = self.texts(cluster.references, parse=True)
-        return Annotation(documents, references)
+        return Annotation(self.texts(cluster.documents, parse=False))
 
 
 def _model_folder(model: Path) -> Path:

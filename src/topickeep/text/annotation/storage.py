@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from topickeep.core.records import Annotation, Cluster, Entity, Sentence
 from topickeep.io import parquet
+from topickeep.io.parquet import WHOLE, Shard
 
 NUMBER = pa.int32()
 SENTENCE = pa.struct(
@@ -23,24 +24,23 @@ SENTENCE = pa.struct(
         "relations": parquet.TEXTS,
     }
 )
-LAYOUT = parquet.schema(documents=pa.list_(pa.list_(SENTENCE)), references=pa.list_(pa.list_(SENTENCE)))
+LAYOUT = parquet.schema(documents=pa.list_(pa.list_(SENTENCE)))
 
 
-def write_annotations(folder: Path, annotations: Sequence[Annotation]) -> None:
-    parquet.write_rows(folder / "annotations.parquet", LAYOUT, annotations)
+def write_annotations(path: Path, annotations: Sequence[Annotation]) -> None:
+    parquet.write_rows(path, LAYOUT, annotations, parquet.SHARD_ROWS)
 
 
-def annotated(clusters: Sequence[Cluster], folder: Path, part: str, *shard: int) -> list[Cluster]:
-    """The clusters of that shard, with the annotations of their `documents` or of their `references`."""
-    rows = parquet.read_shard(folder / "annotations.parquet", [part], *shard)[part]
-    return [
-        replace(
-            cluster,
-            annotation=Annotation([], [])._replace(**{part: [list(map(_sentence, text)) for text in row.as_py()]}),
-        )
-        for cluster, row in zip(clusters, rows, strict=True)
-    ]
+def annotated(clusters: Sequence[Cluster], path: Path, shard: Shard = WHOLE) -> list[Cluster]:
+    """The clusters of that shard, with their annotations."""
+    rows = parquet.read(path, shard=shard)["documents"]
+    with_annotations = []
+    for cluster, row in zip(clusters, rows, strict=True):
+        documents = [list(map(_sentence, document)) for document in row.as_py()]
+        with_annotations.append(replace(cluster, annotation=Annotation(documents)))
+    return with_annotations
 
 
 def _sentence(fields: dict[str, Any]) -> Sentence:
-    return Sentence(**fields)._replace(entities=[Entity(**entity) for entity in fields["entities"]])
+    entities = [Entity(**entity) for entity in fields["entities"]]
+    return Sentence(**fields)._replace(entities=entities)

@@ -9,6 +9,10 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+NAME = "collapsed variational Bayes (CVB0; Asuncion et al., 2009)"
+SWEEPS = 40
+COST = 1
+
 OVERSHOOT = 0.8  # An update goes this much further in its own direction, which reaches the same fit 3 times sooner.
 LANES = 16  # numbers that the processor's vector registers take at once
 ONE = 32767  # Memory bandwidth bounds a sweep, so each entry's topic shares are 16-bit fractions of this.

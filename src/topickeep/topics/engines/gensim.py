@@ -6,6 +6,10 @@ from gensim.models import LdaModel
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, csr_matrix
 
+NAME = "gensim's online variational Bayes"
+SWEEPS = 10
+COST = 40
+
 
 def fit(counts: csr_array, topics: int, alpha: float, eta: float, seed: int, sweeps: int) -> NDArray[np.float32]:
     model = LdaModel(

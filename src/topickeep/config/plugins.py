@@ -1,0 +1,104 @@
+"""Datasets, systems and metrics, from the names and options that a user typed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from topickeep.config.validation import check_files, validate
+from topickeep.core import plugins
+from topickeep.core.errors import InputError, suggest
+from topickeep.datasets import Dataset
+from topickeep.metrics import Metric, built_in
+from topickeep.metrics.content_kept import ContentKept
+from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
+from topickeep.metrics.rouge import Rouge
+from topickeep.summarizers import Summarizer
+from topickeep.text.language import ENGLISH
+from topickeep.topics.measures import TOPIC_MEASURES
+
+
+class Wanted(NamedTuple):
+    metric: Metric
+    names: list[str]  # those of its measures that are asked for
+
+
+def load_dataset(options: Mapping[str, Any]) -> Dataset:
+    options = dict(options)
+    dataset_format = plugins.find(Dataset, str(options.pop("format", "corpus")), "format")
+    dataset = validate(dataset_format, options, "format")
+    if dataset.needs_path and not dataset.test:
+        raise InputError("give the path of the clusters as `test`, or a `format` that can be downloaded.")
+    check_files(dict(dataset))
+    if dataset.test:
+        dataset.files(dataset.test, "test")
+    return dataset
+
+
+def load_system(method: str, options: Mapping[str, Any], datasets: Mapping[str, Dataset]) -> Summarizer:
+    system = validate(plugins.find(Summarizer, method, "method"), options, "method")
+    system.check_datasets(list(datasets))
+    untrainable = [name for name, dataset in datasets.items() if dataset.needs_path and not dataset.train]
+    if untrainable and any(step.split == "train" and not step.optional for step in system.steps()):
+        raise InputError(f"{method} must be trained, but the dataset '{untrainable[0]}' has no `train`.")
+    if any(step.annotated for step in [system, *system.steps()]):
+        _check_english(method, datasets)
+    check_files(dict(system))
+    return system
+
+
+def listed(metrics: Sequence[str] | str | None) -> list[str]:
+    """However they were typed: as a list, or with commas."""
+    typed = metrics if isinstance(metrics, str) else " ".join(metrics or [])
+    return list(dict.fromkeys(typed.replace(",", " ").split()))
+
+
+def measure_names(typed: Iterable[str]) -> list[str]:
+    """With the names of its measures in place of each `module:Class`."""
+    names: list[str] = []
+    for name in typed:
+        names += plugins.find(Metric, name, "metric").measures() if ":" in name else [name]
+    return names
+
+
+def load_metrics(
+    typed: Iterable[str], rouge: Rouge, content_kept: WithSynonyms, datasets: Mapping[str, Dataset]
+) -> dict[str, Wanted]:
+    """The metrics that need no topic model, each under its own name."""
+    known = built_in()
+    names_by_class: dict[type[Metric], list[str]] = {}
+    for name in dict.fromkeys(typed):
+        if ":" in name:
+            metric_class = plugins.find(Metric, name, "metric")
+            _check_names_are_free(metric_class, [*known.values(), *names_by_class])
+            names_by_class[metric_class] = list(metric_class.measures())
+        elif name in known:
+            metric_class = known[name]
+            names_by_class.setdefault(metric_class, []).append(name)
+        elif name in TOPIC_MEASURES:
+            continue
+        else:
+            raise InputError(f"unknown metric '{name}'. {suggest(name, [*known, *TOPIC_MEASURES])}")
+        if metric_class.parsed:
+            _check_english(name, datasets)
+
+    configured: dict[type[Metric], Metric] = {Rouge: rouge}
+    if content_kept.embeddings:
+        configured[ContentKept] = content_kept
+    wanted = {}
+    for metric_class, names in names_by_class.items():
+        metric = configured.get(metric_class) or validate(metric_class, {})
+        check_files(dict(metric))
+        wanted[metric_class.name()] = Wanted(metric, names)
+    return wanted
+
+
+def _check_names_are_free(metric: type[Metric], others: list[type[Metric]]) -> None:
+    taken = {*TOPIC_MEASURES, *(name for other in others for name in [other.name(), *other.measures()])}
+    for name in [metric.name(), *metric.measures()]:
+        if name in taken:
+            raise InputError(f"{metric.__name__} would be named '{name}', as another metric is. Rename the class.")
+
+
+def _check_english(name: str, datasets: Mapping[str, Dataset]) -> None:
+    for label, dataset in datasets.items():
+        if dataset.language not in {None, ENGLISH}:
+            raise InputError(f"{name} works only in English, but the dataset '{label}' is in '{dataset.language}'.")

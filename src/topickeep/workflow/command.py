@@ -1,0 +1,89 @@
+"""What the user asked of Snakemake, read from its documented command line."""
+
+import contextlib
+import io
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NoReturn, Self
+
+from snakemake.cli import parse_args
+
+from topickeep import SNAKEFILE
+
+
+@dataclass(frozen=True)
+class Command:
+    """The defaults stand for a Snakemake that some program started through its API."""
+
+    targets: list[str] = field(default_factory=list)
+    forced: list[str] = field(default_factory=list)  # rules and files
+    forces_all: bool = False
+    study_files: list[Path] = field(default_factory=list)
+    uses_conda: bool = False
+    on_slurm: bool = False
+    is_job: bool = False  # Snakemake starts itself again to run each queued job
+    runs_our_snakefile: bool = False  # rather than one that includes it
+    options: Namespace | None = None
+
+    @classmethod
+    def read(cls) -> Self:
+        if "snakemake" not in Path(sys.argv[0]).parts[-2:]:
+            return cls()
+        with contextlib.chdir(_starting_folder()):
+            options = _parse(sys.argv[1:])
+            study_files = [Path(file).absolute() for file in options.configfile or []]
+            snakefile = Path(options.snakefile or "Snakefile").resolve()
+        return cls(
+            targets=list(options.targets),
+            forced=[*options.forcerun, *(options.targets if options.force else [])],
+            forces_all=options.forceall,
+            study_files=study_files,
+            uses_conda=options.use_conda or "conda" in map(str, options.software_deployment_method),
+            on_slurm=options.executor == "slurm",
+            is_job=str(options.mode) != "default",
+            runs_our_snakefile=snakefile == Path(SNAKEFILE).resolve(),
+            options=options,
+        )
+
+    def restart(self, new_targets: Mapping[str, Sequence[str]], also_forced: Sequence[str]) -> NoReturn:
+        """Start Snakemake again with some targets replaced, and with more rules forced.
+
+        Snakemake takes no rule with wildcards as a target, and a Snakefile can neither add a target nor force a job.
+        """
+        assert self.options, "there is a command line"
+        os.chdir(_starting_folder())
+        words = sys.argv[1:]
+        for target, replacements in new_targets.items():
+            place = _place_of_target(target, words)
+            words[place : place + 1] = replacements
+        forced = [*self.options.forcerun, *also_forced, *(new_targets if self.options.force else [])]
+        end = words.index("--") if "--" in words else len(words)
+        words[end:end] = ["--forcerun", *forced] if forced else []
+        interpreter = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]  # such as: -m snakemake
+        sys.stdout.flush()
+        os.execv(sys.executable, [sys.executable, *interpreter, *words])
+
+
+def _parse(words: list[str]) -> Namespace:
+    with contextlib.redirect_stderr(io.StringIO()):  # it would name the profiles a second time
+        options: Namespace = parse_args(words)[1]
+    return options
+
+
+def _place_of_target(target: str, words: list[str]) -> int:
+    """The same word may also be the value of an option, as in `snakemake kl -R kl`."""
+    places = [place for place, word in enumerate(words) if word == target]
+    for place in places[:-1]:
+        if "\0" in _parse([*words[:place], "\0", *words[place + 1 :]]).targets:
+            return place
+    return places[-1]
+
+
+def _starting_folder() -> str:
+    """Snakemake has moved to `--directory` by now, and the command's relative paths start from where it was typed."""
+    has_moved = any(word == "-d" or word.startswith("--dir") for word in sys.argv[1:])
+    return os.getenv("PWD", ".") if has_moved else "."

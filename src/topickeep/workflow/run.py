@@ -1,0 +1,192 @@
+"""One invocation of the workflow, as the Snakefile and the rules see it."""
+
+import atexit
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from topickeep import HOME
+from topickeep.config import load_study, read_settings
+from topickeep.core.errors import InputError
+from topickeep.jobs.job import flat
+from topickeep.jobs.workspace import Workspace, linked_contents
+from topickeep.store import libraries
+from topickeep.store.digests import digest_of
+from topickeep.store.entries import MANIFEST, Entry
+from topickeep.store.inventory import LIST_ENTRIES
+from topickeep.store.locks import lock
+from topickeep.text.language import ENGLISH
+from topickeep.workflow import site
+from topickeep.workflow.command import Command
+from topickeep.workflow.costs import Needs
+from topickeep.workflow.directives import Directives
+from topickeep.workflow.estimates import Estimates
+from topickeep.workflow.fanout import Fanout
+from topickeep.workflow.graph import Graph, Node
+from topickeep.workflow.launching import Launcher
+from topickeep.workflow.stage import Stage, Wildcards
+from topickeep.workflow.survey import PUBLISHED, Survey
+
+WORKSPACES = Path(".snakemake/topickeep")
+
+
+class Run:
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        self.command = Command.read()
+        if self.command.uses_conda:  # the jobs' libraries are those of envs/, whatever is installed here
+            libraries.pin(HOME / "envs/constraints-v100.txt")
+        files = [Path(os.path.relpath(file)) for file in self.command.study_files]
+        with _exit_on_bad_input():
+            for file in files:
+                read_settings(file)  # for the faults that Snakemake's reader passes over
+            self.study = load_study(config, ", ".join(map(str, files)) or os.path.relpath(HOME / "config.yaml"))
+            self.fanout = Fanout(self.study)
+        self.estimates = Estimates(self.fanout)
+        self.stages: list[Stage] = []
+        self.survey: Survey | None = None  # once the rules are read, and only in the process that steers the run
+        self._locks: list[IO[bytes]] = []
+        self.cancelled: set[str] = set()
+        self.workspace = self._claim_workspace()
+        self.launcher = Launcher(self.command, cpu_only=self.study.site.gpu == "none")
+        self.job_command = self.launcher.job_command(self.workspace.folder)
+
+    def work(self, pattern: str) -> str:
+        """The path of a file that only other rules read."""
+        return f"{self.workspace.folder}/{pattern}"
+
+    def folder(self, pattern: str) -> str:
+        """The same for a folder of files whose names are not known beforehand, such as a model's."""
+        return self.work(f"{pattern}/{MANIFEST}")
+
+    def result(self, pattern: str) -> str:
+        """The path of a file that is also published, under that name, in the results folder."""
+        return self.work(f"{PUBLISHED}/{pattern}")
+
+    def logs(self, pattern: str) -> str:
+        return f"{self.study.results}/logs/{pattern}.log"
+
+    def stage(
+        self,
+        rule: str,
+        module: str | None = None,
+        seconds: float = 0.03,
+        mem_mb: float = 5,
+        needs: Callable[[Wildcards], Needs] | None = None,
+        **options: Any,
+    ) -> Directives:
+        """Declare that a rule calls a stage. `seconds` and `mem_mb` are for each megabyte of the dataset."""
+
+        def by_size(wildcards: Wildcards) -> Needs:
+            dataset = getattr(wildcards, "dataset", None)
+            return self.estimates.per_megabyte(dataset, seconds, mem_mb) if dataset else Needs()
+
+        self.stages.append(Stage(rule, module or f"topickeep.stages.{rule}", needs or by_size, **options))
+        return Directives(self, self.stages[-1])
+
+    def consult_store(self, rules: Any) -> None:
+        """Link every stored result into the workspace, so that Snakemake finds only the due jobs' outputs missing."""
+        if self.command.is_job:
+            return
+        with _exit_on_bad_input():
+            graph = Graph(self.stages, rules, self._language)
+            self.survey = survey = Survey(self.study, graph, self.command, self.workspace)
+        if listing := os.getenv(LIST_ENTRIES):
+            used = [str(entry.folder.relative_to(self.study.store)) for entry in survey.stored.values()]
+            undecided = [(node.job.family, node.job.name) for node in survey.due()]
+            Path(listing).write_text(json.dumps({"used": used, "undecided": undecided}))
+        self._restate_command(survey, rules.outdated.rule.name)
+        with _exit_on_bad_input():
+            survey.lay_out_workspace()
+        survey.say_why()
+
+    @property
+    def results(self) -> list[str]:
+        """The published files that this run's targets need."""
+        return [str(self.study.results / name) for name in self.survey.wanted_results()] if self.survey else []
+
+    @property
+    def last_outputs(self) -> list[str]:
+        """Once these are made, so is everything that this run's targets need."""
+        return self.survey.last_outputs() if self.survey else []
+
+    @property
+    def outdated(self) -> list[str]:
+        """The output of the rule `outdated`, if the results folder is not what the study asks for."""
+        return [f"{self.workspace.folder}/outdated/results"] if self.survey and self.survey.must_publish else []
+
+    def start(self) -> None:
+        try:
+            held = lock(self.study.results / "logs/lock")
+        except OSError as error:
+            sys.exit(
+                f"Error: {self.study.results} cannot be written: {error.strerror}. Set `results` to another folder."
+            )
+        if not held:
+            sys.exit(f"Error: another run is writing to {self.study.results}. Wait for it, or set another `results`.")
+        self._locks.append(held)
+        self.launcher.start_fork_server()
+
+    def uses_torch(self, stage: Stage, wildcards: Mapping[str, str]) -> bool:
+        node = self._node(stage, wildcards)
+        return node is not None and "torch" in node.code.libraries
+
+    def is_stored_by_now(self, stage: Stage, wildcards: Mapping[str, str]) -> bool:
+        node = self._node(stage, wildcards)
+        if not (node and self.survey) or node.job.id in self.survey.forced:
+            return False
+        if not all(map(os.path.exists, flat(node.job.inputs))):
+            return False
+        entry = Entry.open(node.job.folder(self.study.store, linked_contents(flat(node.job.inputs))))
+        return entry is not None and not entry.flaw()
+
+    def was_cancelled(self, comment: str) -> bool:
+        is_queued = self.command.on_slurm and not self.command.is_job
+        if is_queued and comment not in self.cancelled and site.latest_states().get(comment) == "CANCELLED":
+            print(f"{comment} was cancelled, so it is not submitted again.", file=sys.stderr)
+            self.cancelled.add(comment)
+        return comment in self.cancelled
+
+    def _node(self, stage: Stage, wildcards: Mapping[str, str]) -> Node | None:
+        nodes = self.survey.graph.nodes if self.survey else []
+        return next((node for node in nodes if node.stage is stage and node.wildcards == wildcards), None)
+
+    def _language(self, dataset: str) -> str:
+        return (self.study.datasets[dataset].language if dataset else None) or ENGLISH
+
+    def _restate_command(self, survey: Survey, outdated_rule: str) -> None:
+        """Our own `all` asks for the rule `outdated`. Any other target would accept old results that still exist."""
+        command = self.command
+        new_targets = survey.rule_targets(command.targets)
+        asks_for_all = command.runs_our_snakefile and command.targets in ([], ["all"])
+        old_results_exist = any(map(os.path.exists, self.results))
+        must_force = survey.must_publish and old_results_exist and not asks_for_all
+        also_forced = [outdated_rule] if must_force and outdated_rule not in command.forced else []
+        if command.options and (new_targets or also_forced):
+            command.restart(new_targets, also_forced)
+
+    def _claim_workspace(self) -> Workspace:
+        """One for each results folder. While a run has it, a dry run gets a temporary one."""
+        key = digest_of(str(self.study.results))[:6]
+        variable = f"TOPICKEEP_WORKSPACE_{key}"  # it reaches the compute nodes
+        folder = WORKSPACES / key
+        if self.command.is_job:
+            return Workspace(Path(os.getenv(variable, folder)))
+        if held := lock(folder.with_suffix(".lock")):
+            self._locks.append(held)
+        else:
+            folder = WORKSPACES / f"{key}-{os.getpid()}"
+            atexit.register(Workspace(folder).clear)
+        os.environ[variable] = str(folder)
+        return Workspace(folder)
+
+
+@contextmanager
+def _exit_on_bad_input() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,127 @@
+"""Compare what the rules ask for with what the store and the results folder hold, before a run."""
+
+import os
+import sys
+import uuid
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from topickeep.config import Study
+from topickeep.jobs import publishing
+from topickeep.jobs.job import Call, find_stored, flat
+from topickeep.jobs.workspace import Plan, Workspace, link_outputs
+from topickeep.workflow.command import Command
+from topickeep.workflow.graph import WILDCARD, Graph, Node, with_upstream
+from topickeep.workflow.reasons import why_due
+
+PUBLISHED = "results"  # the workspace's folder whose files are copied to the results
+
+
+class Survey:
+    def __init__(self, study: Study, graph: Graph, command: Command, workspace: Workspace) -> None:
+        self.study = study
+        self.graph = graph
+        self.workspace = workspace
+        folder = workspace.folder / PUBLISHED
+        outputs = graph.outputs_under(folder, list(study.datasets))
+        self.published = {os.path.relpath(output, folder): output for output in outputs}
+        self.by_result = {
+            os.path.abspath(study.results / name): graph.maker(self.published[name]) for name in self.published
+        }
+
+        # A target that is not ours, such as a rule of the user's, may need any result.
+        by_target = [list(self.named_by(target)) for target in command.targets if Path(target) != workspace.receipt]
+        asked_for = [node for nodes in by_target for node in nodes] if by_target and all(by_target) else graph.nodes
+        self.wanted = with_upstream(asked_for)
+        forced = (
+            graph.nodes if command.forces_all else [node for name in command.forced for node in self.named_by(name)]
+        )
+        self.forced = {node.job.id for node in forced} & self.wanted
+
+        self.plan = Plan(
+            store=str(study.store),
+            results=str(study.results),
+            jobs=[node.job for node in graph.nodes],
+            wanted=sorted(self.wanted),
+            published=self.published,
+            result_patterns=[os.path.relpath(WILDCARD.sub("*", path), folder) for path in graph.patterns_under(folder)],
+        )
+        unforced = [job for job in self.plan.jobs if job.id not in self.forced]
+        self.stored = find_stored(unforced, study.store)
+        if self.results_are_due():  # stored files are about to be read, so their sizes alone are not proof enough
+            self.stored = find_stored(unforced, study.store, thoroughly=True)
+        self.must_publish = self.results_are_due()
+
+    def named_by(self, word: str) -> Iterator[Node]:
+        """The jobs that a word of the command line stands for: a rule's, or the one that makes a file."""
+        yield from (node for node in self.graph.nodes if word in self._rule_names(node))
+        if node := self.by_result.get(os.path.abspath(word)) or self.graph.by_output.get(word):
+            yield node
+
+    def rule_targets(self, targets: Iterable[str]) -> dict[str, list[str]]:
+        """For each target that is the name of one of our rules, files that ask for the same."""
+        stage_names = {name for stage, rule in self.graph.rules for name in (stage.family, rule.rule.name)}
+        return {
+            target: [*(next(flat(node.job.outputs)) for node in self.named_by(target)), str(self.workspace.receipt)]
+            for target in targets
+            if target in stage_names
+        }
+
+    def due(self) -> list[Node]:
+        return [node for node in self.graph.nodes if node.job.id in self.wanted and node.job.id not in self.stored]
+
+    def last_outputs(self) -> list[str]:
+        """One output of each wanted job that no other wanted job reads from."""
+        wanted = [node for node in self.graph.nodes if node.job.id in self.wanted]
+        read_from = {earlier.job.id for node in wanted for earlier in node.upstream}
+        return [next(flat(node.job.outputs)) for node in wanted if node.job.id not in read_from]
+
+    def results_are_due(self) -> bool:
+        if self.due():
+            return True
+        changes = publishing.changes(self.plan, self.stored)
+        return bool(changes.to_copy or changes.to_move_aside)
+
+    def wanted_results(self) -> list[str]:
+        return [name for name, output in self.published.items() if self.graph.by_output[output].job.id in self.wanted]
+
+    def lay_out_workspace(self) -> None:
+        self.workspace.clear()
+        self.plan.save(self.workspace.plan_file)
+        run_id = uuid.uuid4().hex[:12]
+        for node in self.graph.nodes:
+            if entry := self.stored.get(node.job.id):
+                link_outputs(node.job, entry)
+            else:
+                self.workspace.save_call(node.job, self._call(node, run_id))
+        if not self.must_publish:
+            self.workspace.receipt.touch()
+
+    def say_why(self) -> None:
+        """A line for each expensive piece of work. Its shards share one."""
+        lines: dict[str, str] = {}
+        for node in self.due():
+            if node.stage.explains(node.wildcards):
+                values = [value for wildcard, value in node.wildcards.items() if wildcard != "shard"]
+                reason = why_due(node, self.stored, node.job.id in self.forced, self.study.store)
+                lines.setdefault(" ".join([node.stage.family, *values]), reason)
+        for title, reason in lines.items():
+            print(f"Due: {title}: {reason}.", file=sys.stderr)
+
+    def _call(self, node: Node, run_id: str) -> Call:
+        return Call(
+            module=node.stage.module,
+            params=node.params,
+            language=node.language,
+            gpu=node.stage.where == "gpu",
+            parts=node.parts,
+            param_parts=node.param_parts,
+            code=node.code,
+            identity=node.identity,
+            forced=run_id if node.job.id in self.forced else "",
+        )
+
+    @staticmethod
+    def _rule_names(node: Node) -> set[str]:
+        variant = node.stage.rule.removeprefix(node.stage.family)
+        return {node.rule_name, node.rule_name.removesuffix(variant)}

@@ -1,0 +1,57 @@
+"""Small models with random weights, in each family's real architecture. Nothing is downloaded."""
+
+import torch
+import transformers
+from studies import THEMES
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+LAYERS = {
+    f"{side}_{name}": size
+    for side in ("encoder", "decoder")
+    for name, size in [("layers", 1), ("attention_heads", 2), ("ffn_dim", 16)]
+}
+SEQ2SEQ = {"d_model": 16, "init_std": 1.0, **LAYERS}
+CONFIGS = {
+    "bart": SEQ2SEQ | {"max_position_embeddings": 32},
+    "pegasus": SEQ2SEQ | {"max_position_embeddings": 32, "decoder_start_token_id": 1},
+    "t5": {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 1, "num_heads": 2, "decoder_start_token_id": 1},
+    "led": SEQ2SEQ | {"max_encoder_position_embeddings": 32, "attention_window": 4},
+    "llama": {
+        "hidden_size": 16,
+        "intermediate_size": 16,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "max_position_embeddings": 64,
+        "initializer_range": 1.0,
+    },
+}
+
+
+def tokenizer(family):
+    special = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    names = [*special.values(), "user", *" ".join(THEMES).split()]
+    core = Tokenizer(models.WordLevel({name: number for number, name in enumerate(names)}, "<unk>"))
+    core.pre_tokenizer = pre_tokenizers.Whitespace()
+    if family != "llama":
+        core.post_processor = processors.TemplateProcessing(single="$A </s>", special_tokens=[("</s>", 2)])
+    made = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=core, model_max_length=64 if family == "llama" else 32, **special
+    )
+    if family == "led":
+        made.add_tokens(["<doc-sep>"], special_tokens=True)
+    if family == "llama":
+        made.chat_template = "<s> user {{ messages[0].content }} <s>"
+    return made
+
+
+def save(family, folder, broken=False):
+    torch.manual_seed(0)
+    words = tokenizer(family)
+    ids = {"vocab_size": len(words), "bos_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
+    kind = transformers.AutoModelForCausalLM if family == "llama" else transformers.AutoModelForSeq2SeqLM
+    network = kind.from_config(transformers.AutoConfig.for_model(family, **CONFIGS[family], **ids))
+    if broken:
+        network.get_input_embeddings().weight.data.fill_(torch.nan)
+    for part in network, words:
+        part.save_pretrained(folder / family)
+    return folder / family

@@ -1,0 +1,132 @@
+"""Rules by name, and the examples of docs/extending.md, each added as that page says."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from studies import BOARD, ROOT, Project, edit
+
+import topickeep
+
+METRICS_WITH_MODELS = """
+from topickeep.metrics import Metric
+from topickeep.summarizers import Step
+
+class Write(Step):
+    value: int
+    split = None
+
+    def train(self, work, folder):
+        (folder / "value").write_text(str(self.value))
+
+class One(Metric):
+    higher_is_better = True
+    batch = 4
+
+    def step(self):
+        return Write(value=1)
+
+    def score_all(self, batch):
+        with open("calls.txt", "a") as file:
+            file.writelines(f"{cluster.id}\\n" for cluster in batch.clusters)
+        return [int((batch.sources.model / "value").read_text())] * len(batch.summaries)
+
+class TwoOnGPU(One):
+    gpu = True
+
+    def step(self):
+        return Write(value=2)
+"""
+
+
+def write_example(name, folder):
+    """The block of the page that opens with that file's name."""
+    blocks = re.findall(r"```\w+\n(# (\S+)\n.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL)
+    (text,) = (block for block, title in blocks if title == name)
+    (folder / name).write_text(text)
+
+
+def test_rules_are_targets_by_name(tmp_path):
+    project = Project.create(tmp_path / "new")
+    assert project.run("-n", "lda").jobs == {"prepare": 1, "vocabulary": 1, "lda": 2, "publish": 1}
+    assert {"summarize", "summarize_light"} <= set(project.run("-n", "summarize").jobs)
+    jobs = project.run("kl").jobs
+    assert jobs["kl"] == 6
+    assert not {"score", "leaderboard"} & set(jobs)
+    assert (project.folder / "results/news/coherence.csv").exists()
+    assert not project.run("kl").jobs
+    for forcing in ("kl", "-R", "kl"), ("-R", "kl", "-n", "kl"), ("-f", "kl"):
+        assert project.run("-n", *forcing).jobs == {"kl": 6, "publish": 1}
+
+
+def test_a_users_metric_gets_the_controls_intervals_tests_and_figures(project, monkeypatch):
+    write_example("my_metrics.py", project.folder)
+    project.configure(metrics=["my_metrics:LongWords"])
+    before = project.results()
+    assert "score news long_words" in project.run().titles
+    board = project.table("leaderboard.csv").query("metric == 'long_words'").set_index("system")
+    assert {"lead", "random", "other_cluster", "gold"} <= set(board.index)
+    assert (board.low < board["mean"]).all()
+    pairs = project.table("comparisons.csv").query("metric == 'long_words'")
+    assert len(pairs) == 2 * 15
+    assert (pairs.difference <= 0).all()  # lower is better, and the better system comes first
+    assert project.results()["figures/scores.png"] != before["figures/scores.png"]
+    assert b"Long words" in project.results()["report.html"]
+
+    monkeypatch.chdir(project.folder)
+    monkeypatch.syspath_prepend(project.folder)
+    direct = topickeep.score("test.jsonl", "theirs.txt", "my_metrics:LongWords")
+    assert direct.value.mean() == pytest.approx(board["mean"]["theirs"])
+
+
+def test_each_metric_has_its_own_model_and_job_and_scores_a_summary_once(project):
+    (project.folder / "models.py").write_text(METRICS_WITH_MODELS)
+    project.configure(metrics=["models:One", "models:TwoOnGPU"])
+    titles = project.run(BOARD).titles
+    assert {"score news one", "score_gpu news two_on_gpu"} <= titles
+    means = project.table("leaderboard.csv").groupby("metric")["mean"].mean()
+    assert means[["one", "two_on_gpu"]].tolist() == [1, 2]
+    assert len(project.calls()) > 2 * 5 * 23
+    project.add_system("mine", {"method": "mine:Gated"})
+    project.run(BOARD)
+    assert len(project.calls()) == 2 * 23
+
+
+def test_a_users_plain_rule_follows_our_results(project):
+    write_example("Snakefile", project.folder)
+    command = [sys.executable, "-m", "snakemake", "--cores", "2", "--configfile", "study.yaml"]
+
+    def best_rows():
+        done = subprocess.run(command, cwd=project.folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return (project.folder / "kl.csv").read_text()
+
+    first = best_rows()
+    assert "lexrank,kl," in first
+    edit(project.folder / "study.yaml", "lexrank: null", "graph: {method: lexrank}")
+    assert best_rows() == first.replace("lexrank", "graph")
+    edit(project.folder / "study.yaml", "graph: {method: lexrank}", "lexrank: null")
+    assert best_rows() == first
+
+
+def test_a_new_stage_figure_and_engine_are_one_file_each_and_one_rule(project):
+    write_example("longest_stage.py", project.folder)
+    write_example("longest.smk", project.folder)
+    package = project.own_code()
+    write_example("src/topickeep/report/figures/longest.py", project.root)
+    write_example("src/topickeep/topics/engines/nmf.py", project.root)
+    assert (package / "topics/engines/nmf.py").exists()
+    project.configure(rules=["longest.smk"], topics=project.config["topics"] | {"engine": "nmf"})
+    project.run()
+    longest = project.table("longest.csv").set_index("system").characters
+    summaries = project.table("summaries.parquet")
+    assert longest.to_dict() == summaries.summary.str.len().groupby(summaries.system).max().to_dict()
+    results = project.results()
+    assert results["figures/longest.png"].startswith(b"\x89PNG")
+    assert b"longest summary" in results["report.html"]
+    assert b"non-negative matrix factorization" in results["methods.md"]
+    assert np.isfinite(project.table("leaderboard.csv").query("metric == 'kl'")["mean"]).all()
+    edit(project.folder / "longest_stage.py", "max(", "min(")
+    assert set(project.run("-n").jobs) == {"longest", "plot", "report", "publish"}
