@@ -23,4 +23,4 @@ cluster:
   account: # the account to charge
   partition: # for CPU jobs; empty means the cluster's default
   gpu_partition: # for GPU jobs
-  gpu: v100 # the type in --gres=gpu:v100:1
+  gpu: v100 # the type in --gres=gpu:v100:1; docs/cluster.md has the other keys

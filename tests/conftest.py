@@ -38,7 +38,9 @@ def finished(tmp_path_factory):
 
 @pytest.fixture
 def project(finished, tmp_path):
-    return finished.copy(tmp_path / "my étude")
+    copy = finished.copy(tmp_path / "my étude")
+    yield copy
+    (copy.folder / "hold").unlink(missing_ok=True)  # or a test that failed would leave its job waiting
 
 
 @pytest.fixture

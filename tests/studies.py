@@ -145,7 +145,12 @@ class Run:
     def titles(self):
         """Each planned job's rule, followed by its wildcards' values."""
         lines = re.findall(r"^Job \d+: (.*)", self.output, re.MULTILINE)
-        return {" ".join(re.sub(r",?\w+=", " ", line).split()) for line in lines} - {"all", "The results are outdated."}
+        titles = set()
+        for line in set(lines) - {"all", "The results are outdated."}:
+            values = dict(re.findall(r"(\w+)=([^,]*)", line))
+            shard = values.pop("shard", "")
+            titles.add(" ".join([line.split()[0], *values.values(), shard]).strip())
+        return titles
 
 
 @dataclass

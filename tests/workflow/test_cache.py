@@ -74,7 +74,7 @@ def test_editing_the_plotting_code_redraws_figures_only(project):
     ("file", "old", "new"),
     [
         ("../code/src/topickeep/summarizers/lexrank.py", "cosines >", "cosines >="),
-        ("../code/src/topickeep/text/centrality.py", "range(8)", "range(9)"),
+        ("../code/src/topickeep/text/centrality.py", "np.full(size, 1 / size)", "np.full(size, 1.0 / size)"),
         ("study.yaml", "lexrank: null", "lexrank: {threshold: 0.2}"),
     ],
 )
@@ -232,7 +232,8 @@ for stage in pkgutil.iter_modules(topickeep.stages.__path__):
         del sys.modules[name]
     importlib.import_module(name := f"topickeep.stages.{stage.name}")
     loaded = {name for name in sys.modules if name.startswith("topickeep.") and not name.startswith(CARRIERS)}
-    missed = {name for name in loaded - set(fingerprint(frozenset([name])).modules) if ".io" not in name}
+    unkeyed = loaded - set(fingerprint(frozenset([name])).modules) - {"topickeep.core"}
+    missed = {name for name in unkeyed if ".io" not in name}  # the store itself reads folders through io
     assert not missed, (name, missed)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

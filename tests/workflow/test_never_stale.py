@@ -58,6 +58,7 @@ def test_a_change_is_followed_though_an_earlier_job_reruns_and_all_dates_are_equ
 
 def test_dates_in_any_order_make_nothing_due(project):
     rng = random.Random(0)
+    shutil.rmtree(project.folder / ".snakemake")  # where Snakemake keeps checksums of small files
     for path in project.folder.rglob("*"):
         date = time.time() + rng.uniform(-3600, 3600)
         os.utime(path, (date, date), follow_symlinks=False)

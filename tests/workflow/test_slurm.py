@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -130,11 +131,13 @@ def stop_held_job(slurm, project, *command):
     marker.unlink()
 
 
-def test_a_job_out_of_time_comes_back_with_more_and_goes_on_where_it_was(slurm, held):
+def test_a_killed_job_comes_back_with_more_goes_on_where_it_was_and_says_when_time_ran_out(slurm, held):
     edit(held.folder / "mine.py", 'os.path.exists("hold")', 'cluster.id == "s20" and os.path.exists("hold")')
     running = held.start(SUMMARIES, "--retries", "1")
-    for _ in range(2):
-        stop_held_job(slurm, held, "scontrol", "update", "EndTime=now+2seconds", "job")
+    killed = held.held_job()
+    os.kill(killed, signal.SIGKILL)
+    (held.folder / f"waiting-{killed}").unlink()
+    stop_held_job(slurm, held, "scontrol", "update", "EndTime=now+2seconds", "job")
     assert running.wait(180) != 0
     assert "Error: summarize news mine 1: it ran out of time" in running.output()[-600:]
     first, second = slurm.jobs(held)

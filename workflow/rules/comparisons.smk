@@ -7,12 +7,14 @@ stage = score_stage("score", gpu=False)
 
 rule score:
     input:
-        clusters=rules.prepare.output.clusters,
-        tokens=rules.prepare.output.tokens,
-        references=when(lambda wildcards: metric(wildcards).reads_references, rules.prepare.output.references),
-        summaries=all_summaries,
-        model=lambda wildcards: model_of(fanout.metric_steps[wildcards.dataset, wildcards.metric]),
-        spacy_model=when(lambda wildcards: metric(wildcards).parsed, fetched("spacy_model")),
+        **all_undated(
+            clusters=rules.prepare.output.clusters,
+            tokens=rules.prepare.output.tokens,
+            references=when(metric_is("reads_references"), rules.prepare.output.references),
+            summaries=all_summaries,
+            model=lambda wildcards: model_of(fanout.metric_steps[wildcards.dataset, wildcards.metric]),
+            spacy_model=when(metric_is("parsed"), fetched("spacy_model")),
+        ),
     output:
         scores=work("score/{dataset}/{metric}/scores.parquet"),
         dropped=work("score/{dataset}/{metric}/dropped.parquet"),
@@ -30,7 +32,7 @@ rule score:
         names=lambda wildcards: study.metrics[wildcards.metric].names,
         systems=systems,
         golds=lambda wildcards: fanout.golds(wildcards.dataset),
-        spacy_model=own_copy("spacy_model", lambda wildcards: metric(wildcards).parsed),
+        spacy_model=when(metric_is("parsed"), study.resources.spacy_model, otherwise=None),
     message:
         TITLE
     shell:

@@ -1,19 +1,19 @@
 # What a system learns, or a metric needs, before any summary is made or scored. Systems that differ only in how they
 # use a model share its job.
-stage = step_stage("train", steps_of_rule("train"), where="queue")
+stage = step_stage("train", where="queue")
 
 
 rule train:
     input:
-        clusters=seen_by_step("clusters"),
-        references=seen_by_step("references"),
-        sentences=seen_by_step("sentences"),
-        annotations=lambda wildcards: (
-            annotations_of(step_use(wildcards).dataset) if step_use(wildcards).step.annotated else []
+        **all_undated(
+            clusters=seen_by_step("clusters"),
+            references=seen_by_step("references"),
+            sentences=seen_by_step("sentences"),
+            annotations=when(step_is_annotated, lambda wildcards: annotations_of(step_use(wildcards).dataset)),
+            wordnet=when(step_is_annotated, fetched("wordnet")),
+            model=lambda wildcards: model_of(step_use(wildcards).earlier),
+            base=lambda wildcards: model_of(step_use(wildcards).earlier, back=2),
         ),
-        wordnet=when(lambda wildcards: step_use(wildcards).step.annotated, fetched("wordnet")),
-        model=lambda wildcards: model_of(step_use(wildcards).earlier),
-        base=lambda wildcards: model_of(step_use(wildcards).earlier, back=2),
     output:
         folder=folder("train/{step}"),
     log:
@@ -28,7 +28,7 @@ rule train:
     params:
         step=lambda wildcards: step_use(wildcards).step,
         words=lambda wildcards: step_use(wildcards).words,
-        wordnet=own_copy("wordnet", lambda wildcards: step_use(wildcards).step.annotated),
+        wordnet=when(step_is_annotated, study.resources.wordnet, otherwise=None),
     message:
         TITLE
     shell:
@@ -36,7 +36,7 @@ rule train:
 
 
 # The same on a GPU.
-stage = step_stage("train_gpu", steps_of_rule("train", gpu=True), where="gpu")
+stage = step_stage("train_gpu", gpu=True, where="gpu")
 
 
 use rule train as train_gpu with:
@@ -50,7 +50,7 @@ use rule train as train_gpu with:
 
 
 # Download a pretrained model. Its key is its name and revision alone, so a branch never moves under a study.
-stage = step_stage("fetch_model", steps_of_rule("fetch_model"), where="login", code="none")
+stage = step_stage("fetch_model", where="login", code="none")
 
 
 use rule train as fetch_model with:
@@ -64,7 +64,7 @@ use rule train as fetch_model with:
 
 
 # Convert it for CTranslate2.
-stage = step_stage("convert", steps_of_rule("convert"), where="queue")
+stage = step_stage("convert", where="queue")
 
 
 use rule train as convert with:

@@ -9,7 +9,7 @@ rule outdated:
 
 
 run.consult_store(rules)
-SHOWN = (".png", ".html", "/table.csv")  # by `snakemake --report`
+SHOWN = (".png", ".html", "table.csv")  # by `snakemake --report`
 
 
 # Copy every result from the store, check each copy, and move aside what the study no longer makes.

@@ -4,14 +4,16 @@ stage = summarize_stage("summarize", lambda system: not (system.light or system.
 
 rule summarize:
     input:
-        clusters=rules.prepare.output.clusters,
-        sentences=rules.prepare.output.sentences,
-        references=when(lambda wildcards: system(wildcards).reads_references, rules.prepare.output.references),
-        roster=when(lambda wildcards: system(wildcards).light, rules.prepare.output.roster),
-        annotations=lambda wildcards: annotations_of(wildcards.dataset) if system(wildcards).annotated else [],
-        wordnet=when(lambda wildcards: system(wildcards).annotated, fetched("wordnet")),
-        model=lambda wildcards: model_of(fanout.system_steps[wildcards.dataset, wildcards.system]),
-        base=lambda wildcards: model_of(fanout.system_steps[wildcards.dataset, wildcards.system], back=2),
+        **all_undated(
+            clusters=rules.prepare.output.clusters,
+            sentences=rules.prepare.output.sentences,
+            references=when(system_is("reads_references"), rules.prepare.output.references),
+            roster=when(system_is("light"), rules.prepare.output.roster),
+            annotations=when(system_is("annotated"), lambda wildcards: annotations_of(wildcards.dataset)),
+            wordnet=when(system_is("annotated"), fetched("wordnet")),
+            model=lambda wildcards: model_of(system_steps(wildcards)),
+            base=lambda wildcards: model_of(system_steps(wildcards), back=2),
+        ),
     output:
         summaries=work("summarize/{dataset}/{system}/{shard}/summaries.parquet"),
     log:
@@ -28,7 +30,7 @@ rule summarize:
         words=lambda wildcards: fanout.words(wildcards.dataset, wildcards.system),
         shard=lambda wildcards: int(wildcards.shard),
         shards=lambda wildcards: fanout.shards(wildcards.dataset, wildcards.system),
-        wordnet=own_copy("wordnet", lambda wildcards: system(wildcards).annotated),
+        wordnet=when(system_is("annotated"), study.resources.wordnet, otherwise=None),
     message:
         TITLE
     shell:

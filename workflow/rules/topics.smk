@@ -30,13 +30,7 @@ rule vocabulary:
 
 
 # Section 3.1: one job for each K.
-stage = run.stage(
-    "lda",
-    needs=lambda wildcards: estimates.fitting(
-        wildcards.dataset, study.topics.sweep_seeds + len(study.topics.other_alphas)
-    ),
-    where="queue",
-)
+stage = run.stage("lda", needs=fitting(study.topics.sweep_seeds + len(study.topics.other_alphas)), where="queue")
 
 
 rule lda:
@@ -92,9 +86,7 @@ rule coherence:
 
 
 # The chosen K, with all its seeds. A K that the dataset fixes needs no coherence.
-stage = run.stage(
-    "choose_topics", needs=lambda wildcards: estimates.fitting(wildcards.dataset, len(study.topics.seed_list()))
-)
+stage = run.stage("choose_topics", needs=fitting(len(study.topics.seed_list())))
 
 
 rule choose_topics:
@@ -129,7 +121,7 @@ rule choose_topics:
 
 
 # The sources' topic vectors under every model, and their random extracts. All systems share them.
-stage = run.stage("infer", needs=lambda wildcards: estimates.inferring(wildcards.dataset, seconds=0.005))
+stage = run.stage("infer", needs=inferring(seconds=0.005))
 
 
 rule infer:
@@ -158,7 +150,7 @@ rule infer:
 
 
 # Section 3.4: one system's divergence from the sources.
-stage = run.stage("kl", needs=lambda wildcards: estimates.inferring(wildcards.dataset, seconds=0.004))
+stage = run.stage("kl", needs=inferring(seconds=0.004))
 
 
 rule kl:

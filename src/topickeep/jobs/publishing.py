@@ -70,13 +70,14 @@ def _holds(path: Path, stored: Stored) -> bool:
 
 
 def _published_earlier(plan: Plan) -> list[str]:
-    """Without a listing, they are known by their names, at the top or in a folder that has a leaderboard."""
+    """Without a listing, they are known by their names, at the top or in a dataset's folder."""
     results = Path(plan.results)
     try:
         return list(json.loads((results / LISTING).read_bytes()))
     except (FileNotFoundError, ValueError):
         names = [path.relative_to(results) for pattern in plan.result_patterns for path in results.glob(pattern)]
         datasets = {path.parent.name for path in results.glob("*/leaderboard.csv")}
+        datasets.update(Path(name).parts[0] for name in plan.published)
         return [str(name) for name in names if len(name.parts) == 1 or name.parts[0] in datasets]
 
 

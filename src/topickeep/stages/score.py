@@ -1,5 +1,6 @@
 """One metric's scores for every system. Only what its journal lacks is scored."""
 
+import inspect
 from pathlib import Path
 
 from topickeep.io import parquet
@@ -9,6 +10,7 @@ from topickeep.io.summaries import read_summaries
 from topickeep.metrics import Metric, Sources
 from topickeep.metrics._scoring import Pair, Scored, Scorer
 from topickeep.stages import Outputs
+from topickeep.store import code
 from topickeep.store.journal import Journals
 
 
@@ -27,7 +29,7 @@ def run(
     spacy_model: Path | None = None,
 ) -> None:
     sources = Sources(read_clusters(clusters, references), model, spacy_model, tokens)
-    journal = journals.open(names, model, spacy_model)
+    journal = journals.open(names, model, spacy_model, code.file_digest(inspect.getfile(Scorer)))
 
     def score_one_by_one(scorer: Scorer, pairs: list[Pair]) -> list[list[object]]:
         return journal.fill(pairs, lambda pair: [pair.cluster.content(), pair.summary, scorer.is_gold], scorer.score)

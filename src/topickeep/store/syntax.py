@@ -1,9 +1,11 @@
 """A module's source, reduced to what can change its results."""
 
 import ast
+import contextlib
 import hashlib
+import json
 from collections.abc import Iterator
-from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from topickeep.core.errors import InputError
@@ -22,8 +24,31 @@ class Source(NamedTuple):
     imports: list[Import]  # at the top of the module or inside its functions
 
 
-@cache
+_known: dict[str, Source] = {}  # by the digest of a file's bytes
+
+
 def read_source(content: bytes, path: str) -> Source:
+    sha = hashlib.sha256(content).hexdigest()
+    if sha not in _known:
+        _known[sha] = _parse(content, path)
+    return _known[sha]
+
+
+@contextlib.contextmanager
+def remembered_in(memo: Path) -> Iterator[None]:
+    """Spare later runs the parsing of unchanged files, which is a quarter of a run with nothing to do."""
+    method = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()
+    with contextlib.suppress(OSError, ValueError, KeyError):
+        for sha, (digest, imports) in json.loads(memo.read_bytes())[method].items():
+            _known[sha] = Source(digest, list(map(Import._make, imports)))
+    known_before = len(_known)
+    yield
+    if len(_known) > known_before:
+        with contextlib.suppress(OSError):  # a memo that is cut short is passed over
+            memo.write_text(json.dumps({method: _known}))
+
+
+def _parse(content: bytes, path: str) -> Source:
     try:
         tree = ast.parse(content, path)
     except SyntaxError as error:

@@ -31,7 +31,7 @@ class Command:
 
     @classmethod
     def read(cls) -> Self:
-        if "snakemake" not in Path(sys.argv[0]).parts[-2:]:
+        if not sys.argv[0].endswith(("/snakemake", "/snakemake/__main__.py")):
             return cls()
         with contextlib.chdir(_starting_folder()):
             options = _parse(sys.argv[1:])

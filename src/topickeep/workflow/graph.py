@@ -12,13 +12,12 @@ from typing import Any
 
 from topickeep.core.errors import InputError
 from topickeep.jobs.job import Job, Paths, flat
-from topickeep.store import code, params
+from topickeep.store import params
 from topickeep.store.digests import digest_of
+from topickeep.workflow.recipe import Recipe
 from topickeep.workflow.stage import Stage
 
 WILDCARD = re.compile(r"\{(\w+)\}")
-FILE_FORMATS = ("topickeep.io",)  # how a plug-in's files are read and written does not decide what it learns or writes
-LANGUAGE_MODULE = "topickeep.text.language"
 
 
 @dataclass(frozen=True)
@@ -29,13 +28,8 @@ class Node:
     rule_name: str  # as Snakemake knows it, which differs inside a `module`
     wildcards: dict[str, str]
     job: Job
+    recipe: Recipe
     upstream: list["Node"]
-    params: dict[str, Any]  # encoded
-    param_parts: dict[str, str]
-    parts: dict[str, str]  # all that the job's recipe covers
-    code: code.Fingerprint
-    identity: str
-    language: str
 
 
 class Graph:
@@ -60,52 +54,29 @@ class Graph:
 
     def outputs_under(self, folder: Path, datasets: list[str]) -> Iterator[str]:
         """The files that the rules make in that folder."""
-        for stage, rule in self.rules:
+        for stage, pattern in self.patterns_under(folder):
             jobs = [{"dataset": dataset} for dataset in datasets] if stage.only is None else stage.only
-            for output in self.patterns_under(folder, [rule]):
-                yield from (_fill(output, wildcards) for wildcards in jobs)
+            yield from (_fill(pattern, wildcards) for wildcards in jobs)
 
-    def patterns_under(self, folder: Path, rules: Iterable[Any] | None = None) -> list[str]:
-        chosen = [rule for _, rule in self.rules] if rules is None else rules
-        return [str(output) for rule in chosen for output in rule.output if output.startswith(f"{folder}/")]
+    def patterns_under(self, folder: Path) -> list[tuple[Stage, str]]:
+        outputs = [(stage, str(output)) for stage, rule in self.rules for output in rule.output]
+        return [(stage, output) for stage, output in outputs if output.startswith(f"{folder}/")]
 
     def _add(self, stage: Stage, rule: Any, wildcards: dict[str, str]) -> None:
         title = " ".join([stage.family, *wildcards.values()])
         inputs = {name: paths for name, paths in _paths(rule.input, wildcards, title).items() if paths}
-        upstream = [self._needed(path, title) for path in flat(inputs)]
-        encoded = {name: params.encode(_value(item, wildcards)) for name, item in rule.params.items()}
-        param_parts = params.parts(encoded)
-        keyed_parts = {part: sha for part, sha in param_parts.items() if part.strip("`") not in stage.unkeyed}
-
-        plugins = {name: value for name, value in encoded.items() if params.is_plugin(value)}
-        plugin_code = code.fingerprint(frozenset(params.tagged(plugins, "$module")), FILE_FORMATS)
-        if stage.code == "all":
-            job_code = code.fingerprint(frozenset([stage.module, *params.tagged(encoded, "$module")]))
-        else:
-            job_code = plugin_code if stage.code == "plug-in" else code.fingerprint(frozenset())
-
-        values = SimpleNamespace(**wildcards)
-        language = self.language_of(stage.dataset(values) if stage.dataset else wildcards.get("dataset", ""))
         outputs = _paths(rule.output, wildcards, title)
-        parts = keyed_parts | job_code.parts() | {"its outputs": digest_of([Path(path).name for path in flat(outputs)])}
-        if LANGUAGE_MODULE in job_code.modules:
-            parts["the language"] = language
-        name = stage.name(values) if stage.name else _plugin_name(plugins)
-        node = Node(
+        upstream = [self._needed(path, title) for path in flat(inputs)]
+        values = SimpleNamespace(**wildcards)
+        recipe = Recipe(
             stage=stage,
-            rule_name=rule.rule.name,
-            wildcards=wildcards,
-            job=Job(title, stage.family, name, digest_of(parts), inputs, outputs),
-            upstream=upstream,
-            params=encoded,
-            param_parts=param_parts,
-            parts=parts,
-            code=job_code,
-            identity=digest_of(
-                [[param_parts[part] for part in _parts_of(plugins, param_parts)], plugin_code.parts(), language]
-            ),
-            language=language,
+            params={name: params.encode(_value(item, wildcards)) for name, item in rule.params.items()},
+            output_names=[Path(path).name for path in flat(outputs)],
+            language=self.language_of(stage.dataset(values) if stage.dataset else wildcards.get("dataset", "")),
         )
+        name = stage.name(values) if stage.name else recipe.plugin_name()
+        job = Job(title, stage.family, name, digest_of(recipe.parts), inputs, outputs)
+        node = Node(stage, rule.rule.name, wildcards, job, recipe, upstream)
         self.nodes.append(node)
         self.by_output |= dict.fromkeys(flat(outputs), node)
 
@@ -161,13 +132,3 @@ def _paths(items: Any, wildcards: Mapping[str, str], title: str) -> Paths:
         value = item(SimpleNamespace(**wildcards)) if callable(item) else item
         paths[name] = _fill(value, wildcards) if isinstance(value, str) else [_fill(path, wildcards) for path in value]
     return paths
-
-
-def _parts_of(plugins: Mapping[str, Any], parts: Iterable[str]) -> list[str]:
-    return [part for part in parts if part.endswith(tuple(f" of `{name}`" for name in plugins))]
-
-
-def _plugin_name(plugins: Mapping[str, Any]) -> str:
-    """The name of the first plug-in's file, or `all`."""
-    modules = list(params.tagged(plugins, "$module"))
-    return modules[0].rpartition(".")[2] if modules else "all"

@@ -16,7 +16,7 @@ def why_due(node: Node, stored: Mapping[str, Entry], is_forced: bool, store: Pat
     if is_forced:
         return "it is forced"
     waits_for = [earlier for earlier in node.upstream if earlier.job.id not in stored]
-    parts = dict(node.parts)
+    parts = dict(node.recipe.parts)
     if not waits_for:
         contents: dict[str, str] = {}
         for earlier in node.upstream:

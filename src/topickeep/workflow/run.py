@@ -1,7 +1,6 @@
 """One invocation of the workflow, as the Snakefile and the rules see it."""
 
 import atexit
-import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -14,7 +13,7 @@ from topickeep.config import load_study, read_settings
 from topickeep.core.errors import InputError
 from topickeep.jobs.job import flat
 from topickeep.jobs.workspace import Workspace, linked_contents
-from topickeep.store import libraries
+from topickeep.store import libraries, syntax
 from topickeep.store.digests import digest_of
 from topickeep.store.entries import MANIFEST, Entry
 from topickeep.store.inventory import LIST_ENTRIES
@@ -48,6 +47,7 @@ class Run:
         self.estimates = Estimates(self.fanout)
         self.stages: list[Stage] = []
         self.survey: Survey | None = None  # once the rules are read, and only in the process that steers the run
+        self._nodes: dict[tuple[str, frozenset[tuple[str, str]]], Node] = {}
         self._locks: list[IO[bytes]] = []
         self.cancelled: set[str] = set()
         self.workspace = self._claim_workspace()
@@ -92,16 +92,15 @@ class Run:
         if self.command.is_job:
             return
         with _exit_on_bad_input():
-            graph = Graph(self.stages, rules, self._language)
-            self.survey = survey = Survey(self.study, graph, self.command, self.workspace)
-        if listing := os.getenv(LIST_ENTRIES):
-            used = [str(entry.folder.relative_to(self.study.store)) for entry in survey.stored.values()]
-            undecided = [(node.job.family, node.job.name) for node in survey.due()]
-            Path(listing).write_text(json.dumps({"used": used, "undecided": undecided}))
-        self._restate_command(survey, rules.outdated.rule.name)
-        with _exit_on_bad_input():
-            survey.lay_out_workspace()
-        survey.say_why()
+            with syntax.remembered_in(WORKSPACES / "syntax.json"):
+                graph = Graph(self.stages, rules, self._language)
+                self.survey = Survey(self.study, graph, self.command, self.workspace)
+            self._nodes = {(node.stage.rule, frozenset(node.wildcards.items())): node for node in graph.nodes}
+            if listing := os.getenv(LIST_ENTRIES):
+                self.survey.list_entries(Path(listing))
+            self._restate_command(self.survey, rules.outdated.rule.name)
+            self.survey.lay_out_workspace()
+        self.survey.say_why()
 
     @property
     def results(self) -> list[str]:
@@ -132,7 +131,7 @@ class Run:
 
     def uses_torch(self, stage: Stage, wildcards: Mapping[str, str]) -> bool:
         node = self._node(stage, wildcards)
-        return node is not None and "torch" in node.code.libraries
+        return node is not None and "torch" in node.recipe.code.libraries
 
     def is_stored_by_now(self, stage: Stage, wildcards: Mapping[str, str]) -> bool:
         node = self._node(stage, wildcards)
@@ -151,8 +150,7 @@ class Run:
         return comment in self.cancelled
 
     def _node(self, stage: Stage, wildcards: Mapping[str, str]) -> Node | None:
-        nodes = self.survey.graph.nodes if self.survey else []
-        return next((node for node in nodes if node.stage is stage and node.wildcards == wildcards), None)
+        return self._nodes.get((stage.rule, frozenset(wildcards.items())))
 
     def _language(self, dataset: str) -> str:
         return (self.study.datasets[dataset].language if dataset else None) or ENGLISH

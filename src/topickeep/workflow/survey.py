@@ -1,5 +1,6 @@
 """Compare what the rules ask for with what the store and the results folder hold, before a run."""
 
+import json
 import os
 import sys
 import uuid
@@ -7,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from topickeep.config import Study
+from topickeep.core.errors import InputError
 from topickeep.jobs import publishing
-from topickeep.jobs.job import Call, find_stored, flat
+from topickeep.jobs.job import find_stored, flat
 from topickeep.jobs.workspace import Plan, Workspace, link_outputs
 from topickeep.workflow.command import Command
 from topickeep.workflow.graph import WILDCARD, Graph, Node, with_upstream
@@ -26,31 +28,25 @@ class Survey:
         outputs = graph.outputs_under(folder, list(study.datasets))
         self.published = {os.path.relpath(output, folder): output for output in outputs}
         self.by_result = {
-            os.path.abspath(study.results / name): graph.maker(self.published[name]) for name in self.published
+            os.path.abspath(study.results / name): graph.maker(path) for name, path in self.published.items()
         }
-
-        # A target that is not ours, such as a rule of the user's, may need any result.
-        by_target = [list(self.named_by(target)) for target in command.targets if Path(target) != workspace.receipt]
-        asked_for = [node for nodes in by_target for node in nodes] if by_target and all(by_target) else graph.nodes
-        self.wanted = with_upstream(asked_for)
-        forced = (
-            graph.nodes if command.forces_all else [node for name in command.forced for node in self.named_by(name)]
-        )
-        self.forced = {node.job.id for node in forced} & self.wanted
-
+        self.wanted = self._wanted(command.targets)
+        self.forced = self.wanted if command.forces_all else self._ids(command.forced) & self.wanted
         self.plan = Plan(
             store=str(study.store),
             results=str(study.results),
             jobs=[node.job for node in graph.nodes],
             wanted=sorted(self.wanted),
             published=self.published,
-            result_patterns=[os.path.relpath(WILDCARD.sub("*", path), folder) for path in graph.patterns_under(folder)],
+            result_patterns=[
+                WILDCARD.sub("*", os.path.relpath(path, folder)) for _, path in graph.patterns_under(folder)
+            ],
         )
         unforced = [job for job in self.plan.jobs if job.id not in self.forced]
         self.stored = find_stored(unforced, study.store)
-        if self.results_are_due():  # stored files are about to be read, so their sizes alone are not proof enough
-            self.stored = find_stored(unforced, study.store, thoroughly=True)
         self.must_publish = self.results_are_due()
+        if self.must_publish:  # stored files are about to be read, so their sizes alone are not proof enough
+            self.stored = find_stored(unforced, study.store, thoroughly=True)
 
     def named_by(self, word: str) -> Iterator[Node]:
         """The jobs that a word of the command line stands for: a rule's, or the one that makes a file."""
@@ -61,11 +57,13 @@ class Survey:
     def rule_targets(self, targets: Iterable[str]) -> dict[str, list[str]]:
         """For each target that is the name of one of our rules, files that ask for the same."""
         stage_names = {name for stage, rule in self.graph.rules for name in (stage.family, rule.rule.name)}
-        return {
-            target: [*(next(flat(node.job.outputs)) for node in self.named_by(target)), str(self.workspace.receipt)]
-            for target in targets
-            if target in stage_names
-        }
+        replacements = {}
+        for target in filter(stage_names.__contains__, targets):
+            outputs = [next(flat(node.job.outputs)) for node in self.named_by(target)]
+            if not outputs:
+                raise InputError(f"this study has no job of the rule '{target}'.")
+            replacements[target] = [*outputs, str(self.workspace.receipt)]
+        return replacements
 
     def due(self) -> list[Node]:
         return [node for node in self.graph.nodes if node.job.id in self.wanted and node.job.id not in self.stored]
@@ -93,9 +91,15 @@ class Survey:
             if entry := self.stored.get(node.job.id):
                 link_outputs(node.job, entry)
             else:
-                self.workspace.save_call(node.job, self._call(node, run_id))
+                self.workspace.save_call(node.job, node.recipe.call(run_id if node.job.id in self.forced else ""))
         if not self.must_publish:
             self.workspace.receipt.touch()
+
+    def list_entries(self, path: Path) -> None:
+        """For `topickeep prune`: the entries in use, and the rule and name of each job whose entry is not known yet."""
+        used = [str(entry.folder.relative_to(self.study.store)) for entry in self.stored.values()]
+        undecided = [(node.job.family, node.job.name) for node in self.due()]
+        path.write_text(json.dumps({"used": used, "undecided": undecided}))
 
     def say_why(self) -> None:
         """A line for each expensive piece of work. Its shards share one."""
@@ -108,18 +112,15 @@ class Survey:
         for title, reason in lines.items():
             print(f"Due: {title}: {reason}.", file=sys.stderr)
 
-    def _call(self, node: Node, run_id: str) -> Call:
-        return Call(
-            module=node.stage.module,
-            params=node.params,
-            language=node.language,
-            gpu=node.stage.where == "gpu",
-            parts=node.parts,
-            param_parts=node.param_parts,
-            code=node.code,
-            identity=node.identity,
-            forced=run_id if node.job.id in self.forced else "",
-        )
+    def _wanted(self, targets: list[str]) -> set[str]:
+        """The jobs that those targets need. One that is not ours, such as a rule of the user's, may need any."""
+        by_target = [list(self.named_by(target)) for target in targets if Path(target) != self.workspace.receipt]
+        if not by_target or not all(by_target):
+            return with_upstream(self.graph.nodes)
+        return with_upstream(node for nodes in by_target for node in nodes)
+
+    def _ids(self, words: list[str]) -> set[str]:
+        return {node.job.id for word in words for node in self.named_by(word)}
 
     @staticmethod
     def _rule_names(node: Node) -> set[str]:
