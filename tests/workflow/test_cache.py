@@ -74,7 +74,7 @@ def test_editing_the_plotting_code_redraws_figures_only(project):
     ("file", "old", "new"),
     [
         ("../code/src/topickeep/summarizers/lexrank.py", "cosines >", "cosines >="),
-        ("../code/src/topickeep/text/centrality.py", "np.full(size, 1 / size)", "np.full(size, 1.0 / size)"),
+        ("../code/src/topickeep/text/centrality.py", "CHECKS = 8", "CHECKS = 9"),
         ("study.yaml", "lexrank: null", "lexrank: {threshold: 0.2}"),
     ],
 )
