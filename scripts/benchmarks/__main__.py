@@ -16,6 +16,8 @@ if __name__ == "__main__":
     row(*speed.HEADER)
     row(*["---"] * len(speed.HEADER))
     for part in arguments.parts or parts:
-        (work := arguments.work / part).mkdir(parents=True)  # a new folder, so that nothing is cached
-        for found in importlib.import_module(f"speed.{part}").rows(arguments.data, work):
-            row(*found.cells())
+        part_folder = arguments.work / part
+        part_folder.mkdir(parents=True)  # a new folder, so that nothing is cached
+        module = importlib.import_module(f"speed.{part}")
+        for timing in module.rows(arguments.data, part_folder):
+            row(*timing.cells())

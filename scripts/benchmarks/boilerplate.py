@@ -7,28 +7,46 @@ from common import row
 
 import numpy as np
 
+from topickeep.core.records import Cluster
 from topickeep.datasets import cleaned
 from topickeep.datasets.corpus import Corpus
 from topickeep.io.files.rows import read_records
 from topickeep.text.markup import clean
 from topickeep.text.screening import boilerplate
+from topickeep.text.sentences import split_sentences
+from topickeep.text.tokenized import Tokenized
 
-if __name__ == "__main__":
+MAJORITY = 3  # of five votes
+
+
+def voted_irrelevant(raw_clusters: list[Cluster], votes: dict[str, list[int]]) -> np.ndarray:
+    """For each document that cleaning keeps."""
+    verdicts = []
+    for cluster in raw_clusters:
+        for document, count in zip(cluster.documents, votes[cluster.id], strict=True):
+            if any(map(str.isalnum, clean(document))):
+                verdicts.append(count >= MAJORITY)
+    return np.array(verdicts)
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("votes", type=Path, help="records of id and votes, with 0 to 5 votes for each document")
     arguments = parser.parse_args()
     votes = {record["id"]: record["votes"] for _, record in read_records(arguments.votes, ["votes"])}
-    clusters = [cluster for _, cluster in Corpus().read([arguments.corpus], "test")]
-    irrelevant = np.array(
-        [
-            count >= 3
-            for cluster in clusters
-            for text, count in zip(cluster.documents, votes[cluster.id], strict=True)
-            if any(map(str.isalnum, clean(text)))
-        ]
-    )
-    flagged = boilerplate([cleaned(cluster).documents for cluster in clusters])
-    hits = (flagged & irrelevant).sum()
+    raw_clusters = [cluster for _, cluster in Corpus().read([arguments.corpus], "test")]
+    is_irrelevant = voted_irrelevant(raw_clusters, votes)
+
+    documents = [cleaned(cluster).documents for cluster in raw_clusters]
+    is_flagged = boilerplate(Tokenized.of(documents, split_sentences))
+
+    hits = (is_flagged & is_irrelevant).sum()
+    precision = hits / is_flagged.sum()
+    recall = hits / is_irrelevant.sum()
     row("Documents", "Voted irrelevant", "Flagged", "Precision", "Recall")
-    row(len(flagged), irrelevant.sum(), flagged.sum(), f"{hits / flagged.sum():.3f}", f"{hits / irrelevant.sum():.3f}")
+    row(len(is_flagged), is_irrelevant.sum(), is_flagged.sum(), f"{precision:.3f}", f"{recall:.3f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -20,12 +20,18 @@ T = TypeVar("T")
 def load(path: Path) -> list[Cluster]:
     """A corpus, or a Multi-News file with .src in its name."""
     dataset = MultiNews() if ".src" in path.name else Corpus()
-    return [cleaned(cluster) for _, cluster in dataset.read(dataset.files(path, "test"), "test")]
+    files = dataset.files(path, "test")
+    return [cleaned(cluster) for _, cluster in dataset.read(files, "test")]
 
 
-def timed(work: Callable[..., T], *arguments: object) -> tuple[float, T]:
+def record(cluster: Cluster) -> dict[str, object]:
+    """As a corpus holds it."""
+    return {"id": cluster.id, "documents": cluster.documents, "references": cluster.references}
+
+
+def timed(job: Callable[..., T], *arguments: object) -> tuple[float, T]:
     start = time.perf_counter()
-    result = work(*arguments)
+    result = job(*arguments)
     return time.perf_counter() - start, result
 
 

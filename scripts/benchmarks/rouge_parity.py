@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
@@ -26,25 +27,53 @@ SYSTEMS = "copy_transformer", "hi_map", "lexrank", "textrank"
 BUILD_EXCEPTIONS = 'BEGIN { tie %base, "DB_File", shift } $base{$F[0]} = $F[1]; END { untie %base }'
 LABELS = {"L": "Lsum", "W-1.2": "W", "SU*": "SU"}
 # One run of the script gives only one kind of skip-bigram.
-FAST, SLOW = "-n 4 -2 4 -u", "-x -w 1.2 -2 -1 -u"
+FAST = "-n 4 -2 4 -u"
+SLOW = "-x -w 1.2 -2 -1 -u"
 ROUGE_SCORE_MEASURES = ["rouge1", "rouge2", "rougeL", "rougeLsum"]
-CHUNK = 400
+# The script's flags, with the settings of ours that mean the same.
+VARIANTS = {
+    "-m": {},
+    "-f B": {"references": "best", "stemming": False},
+    "-m -l 100": {"word_limit": 100},
+}
+CHUNK = 400  # summaries in one file of the cache
 Values = dict[str, list[float]]
+
+
+class Cases(NamedTuple):
+    summaries: list[str]
+    references: list[list[str]]
+
+    def part(self, which: slice) -> "Cases":
+        return Cases(self.summaries[which], self.references[which])
+
+
+def write_pairs(folder: Path, summaries: Sequence[str], references: Sequence[Sequence[str]]) -> None:
+    """A file for each text, and the file `pairs`, each of whose lines names a summary and its references."""
+    lines = []
+    for pair, (summary, its_references) in enumerate(zip(summaries, references, strict=True)):
+        names = []
+        for index, text in enumerate([summary, *its_references]):
+            names.append(f"{pair}.{index}")
+            (folder / names[-1]).write_text(text + "\n", encoding="utf-8")
+        lines.append(" ".join(names) + "\n")
+    (folder / "pairs").write_text("".join(lines))
+
+
+def write_word_lists(folder: Path) -> None:
+    """No stop words, and WordNet's irregular forms."""
+    (folder / "smart_common_words.txt").touch()
+    lists = [RELEASE / f"data/WordNet-2.0-Exceptions/{kind}.exc" for kind in ("noun", "adv", "verb", "adj")]
+    build = ["perl", "-MDB_File", "-ane", BUILD_EXCEPTIONS, "WordNet-2.0.exc.db", *lists]
+    subprocess.run(build, cwd=folder, check=True)
 
 
 def perl(summaries: Sequence[str], references: Sequence[Sequence[str]], flags: str) -> Values:
     """What ROUGE-1.5.5 prints for each summary, under our names."""
     with TemporaryDirectory() as name:
-        folder, lines = Path(name), []
-        for pair, (summary, others) in enumerate(zip(summaries, references, strict=True)):
-            for index, text in enumerate([summary, *others]):
-                (folder / f"{pair}.{index}").write_text(text + "\n", encoding="utf-8")
-            lines.append(" ".join(f"{pair}.{index}" for index in range(1 + len(others))) + "\n")
-        (folder / "pairs").write_text("".join(lines))
-        (folder / "smart_common_words.txt").touch()
-        lists = [RELEASE / f"data/WordNet-2.0-Exceptions/{kind}.exc" for kind in ("noun", "adv", "verb", "adj")]
-        build = ["perl", "-MDB_File", "-ane", BUILD_EXCEPTIONS, "WordNet-2.0.exc.db", *lists]
-        subprocess.run(build, cwd=folder, check=True)
+        folder = Path(name)
+        write_pairs(folder, summaries, references)
+        write_word_lists(folder)
         command = ["perl", RELEASE / "ROUGE-1.5.5.pl", *f"-e . -d -r 10 {flags} -z SPL pairs X".split()]
         printed = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
     values: Values = {}
@@ -55,14 +84,15 @@ def perl(summaries: Sequence[str], references: Sequence[Sequence[str]], flags: s
     return values
 
 
-def cached_perl(summaries: Sequence[str], references: Sequence[Sequence[str]], flags: str, cache: Path) -> Values:
+def cached_perl(cases: Cases, flags: str, cache: Path) -> Values:
     values: Values = {}
     cache.mkdir(parents=True, exist_ok=True)
-    for start in range(0, len(summaries), CHUNK):
-        job = summaries[start : start + CHUNK], references[start : start + CHUNK], flags
-        path = cache / f"{hashlib.sha256(json.dumps(job).encode()).hexdigest()}.json"
+    for start in range(0, len(cases.summaries), CHUNK):
+        chunk = cases.part(slice(start, start + CHUNK))
+        digest = hashlib.sha256(json.dumps([*chunk, flags]).encode()).hexdigest()
+        path = cache / f"{digest}.json"
         if not path.exists():
-            path.write_text(json.dumps(perl(*job)))
+            path.write_text(json.dumps(perl(*chunk, flags)))
         for key, numbers in json.loads(path.read_text()).items():
             values.setdefault(key, []).extend(numbers)
     return values
@@ -70,8 +100,8 @@ def cached_perl(summaries: Sequence[str], references: Sequence[Sequence[str]], f
 
 def rouge_score(summaries: Sequence[str], references: Sequence[Sequence[str]], scorer: RougeScorer) -> Values:
     values: Values = {}
-    for summary, others in zip(summaries, references, strict=True):
-        for measure, numbers in scorer.score_multi(others, summary).items():
+    for summary, its_references in zip(summaries, references, strict=True):
+        for measure, numbers in scorer.score_multi(its_references, summary).items():
             for suffix, number in zip(("_precision", "_recall", ""), numbers, strict=True):
                 values.setdefault(measure + suffix, []).append(number)
     return values
@@ -82,18 +112,45 @@ def differences(
 ) -> dict[str, list[int]]:
     """For each metric that differs at all, the summaries on which it does."""
     assert expected
-    ours = score(summaries, references, [key for key in expected if "_" not in key], RougeSettings(**options))
-    return {key: wrong for key in expected if (wrong := np.flatnonzero(ours[key] != expected[key]).tolist())}
+    measures = [key for key in expected if "_" not in key]
+    our_values = score(summaries, references, measures, RougeSettings(**options))
+    differing = {key: np.flatnonzero(our_values[key] != expected[key]).tolist() for key in expected}
+    return {key: places for key, places in differing.items() if places}
 
 
-def read(folder: Path) -> tuple[list[str], list[list[str]]]:
+def read_lines(path: Path) -> list[str]:
+    """Each line as a text with one sentence a line."""
+    with gzip.open(path, "rt", encoding="utf-8", newline="\n") as lines:
+        return ["\n".join(split_sentences(clean(line))) for line in lines]
+
+
+def read(folder: Path) -> Cases:
     """The four systems' summaries of the first cluster, then of the second, and so on, each with its reference."""
-    texts = []
-    for name in "gold", *SYSTEMS:
-        with gzip.open(folder / f"{name}.txt.gz", "rt", encoding="utf-8", newline="\n") as lines:
-            texts.append(["\n".join(split_sentences(clean(line))) for line in lines])
-    rows = list(zip(*texts, strict=True))
-    return [text for _, *outputs in rows for text in outputs], [[row[0]] for row in rows for _ in SYSTEMS]
+    texts_by_file = [read_lines(folder / f"{name}.txt.gz") for name in ("gold", *SYSTEMS)]
+    cases = Cases([], [])
+    for reference, *outputs in zip(*texts_by_file, strict=True):
+        for summary in outputs:
+            cases.summaries.append(summary)
+            cases.references.append([reference])
+    return cases
+
+
+def with_four_references(cases: Cases, clusters: int) -> Cases:
+    """The first system's summaries. The reference and the other three systems' stand in for four references."""
+    several = Cases([], [])
+    for start in range(0, clusters * len(SYSTEMS), len(SYSTEMS)):
+        summary, *other_summaries = cases.summaries[start : start + len(SYSTEMS)]
+        several.summaries.append(summary)
+        several.references.append(cases.references[start] + other_summaries)
+    return several
+
+
+def report(name: str, cases: Cases, expected: Values, /, **options: object) -> int:
+    """Print how we compare, and return the number of metrics that differ."""
+    differing = differences(*cases, expected, **options)
+    extent = f"{len(cases.summaries):,} summaries x {len(expected)} metrics"
+    print(f"{name}: {extent}, differences: {differing or 0}", flush=True)
+    return len(differing)
 
 
 def main() -> int:
@@ -104,35 +161,28 @@ def main() -> int:
     parser.add_argument("--python", type=int, help="run rouge-score on only the first N summaries")
     parser.add_argument("--several", type=int, default=40, help="how many cases to score with four references")
     arguments = parser.parse_args()
-    summaries, references = read(arguments.outputs)
-    # The reference and three systems' summaries stand in for four references.
-    size = len(SYSTEMS)
-    starts = range(0, size * arguments.several, size)
-    several = [summaries[at] for at in starts], [references[at] + summaries[at + 1 : at + size] for at in starts]
-    wrong = 0
-
-    def report(name: str, cases: tuple[list[str], list[list[str]]], expected: Values, /, **options: object) -> None:
-        nonlocal wrong
-        found = differences(*cases, expected, **options)
-        wrong += len(found)
-        print(f"{name}: {len(cases[0]):,} summaries x {len(expected)} metrics, differences: {found or 0}", flush=True)
+    all_cases = read(arguments.outputs)
+    several = with_four_references(all_cases, arguments.several)
+    failures = 0
 
     scorer = RougeScorer(ROUGE_SCORE_MEASURES, use_stemmer=True)
-    first = summaries[: arguments.python], references[: arguments.python]
-    for name, cases in ("rouge-score", first), ("rouge-score, four references", several):
-        report(name, cases, rouge_score(*cases, scorer), preset="rouge_score")
-    variants = {
-        "-m": {},
-        "-f B": {"references": "best", "stemming": False},
-        "-m -l 100": {"word_limit": 100},
-    }
-    for extra, options in variants.items():
-        for flags in f"{extra} {FAST}", f"{extra} {SLOW}":
-            report(f"{flags}, four references", several, cached_perl(*several, flags, arguments.cache), **options)
-    for flags, stop in (FAST, None), (SLOW, arguments.slow):
-        cases = summaries[:stop], references[:stop]
-        report(f"-m {flags}", cases, cached_perl(*cases, f"-m {flags}", arguments.cache))
-    return wrong
+    python_cases = all_cases.part(slice(arguments.python))
+    for name, cases in ("rouge-score", python_cases), ("rouge-score, four references", several):
+        expected = rouge_score(*cases, scorer)
+        failures += report(name, cases, expected, preset="rouge_score")
+
+    for variant_flags, options in VARIANTS.items():
+        for measure_flags in FAST, SLOW:
+            flags = f"{variant_flags} {measure_flags}"
+            expected = cached_perl(several, flags, arguments.cache)
+            failures += report(f"{flags}, four references", several, expected, **options)
+
+    slow_cases = all_cases.part(slice(arguments.slow))
+    for measure_flags, cases in (FAST, all_cases), (SLOW, slow_cases):
+        flags = f"-m {measure_flags}"
+        expected = cached_perl(cases, flags, arguments.cache)
+        failures += report(flags, cases, expected)
+    return failures
 
 
 if __name__ == "__main__":

@@ -17,14 +17,27 @@ class Row(NamedTuple):
     note: str = ""
 
     def cells(self) -> list[str]:
-        def shown(seconds: float | None) -> str:
-            return "" if seconds is None else f"{seconds:,.0f}" if seconds >= 100 else f"{seconds:.3g}"
+        peer_times = []
+        ratios = []
+        for theirs, ours in (self.peer_warm, self.warm), (self.peer_cold, self.cold or self.workflow):
+            if theirs:
+                peer_times.append(_shown(theirs))
+            if theirs and ours:
+                ratios.append(_ratio(theirs, ours))
+        our_times = [_shown(self.warm), _shown(self.cold), _shown(self.workflow)]
+        peer = f"{self.peer}: {' / '.join(peer_times)}" if peer_times else self.peer
+        return [self.job, self.input, *our_times, peer, " / ".join(ratios), self.note]
 
-        pairs = (self.peer_warm, self.warm), (self.peer_cold, self.cold or self.workflow)
-        theirs = " / ".join(shown(peer) for peer, _ in pairs if peer)
-        ratios = " / ".join(f"{float(f'{peer / ours:.2g}'):g}x" for peer, ours in pairs if peer and ours)
-        times = map(shown, (self.warm, self.cold, self.workflow))
-        return [self.job, self.input, *times, f"{self.peer}: {theirs}" if theirs else self.peer, ratios, self.note]
+
+def _shown(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return f"{seconds:,.0f}" if seconds >= 100 else f"{seconds:.3g}"
+
+
+def _ratio(theirs: float, ours: float) -> str:
+    rounded = float(f"{theirs / ours:.2g}")  # by way of a float, so that 270 is not shown as 2.7e+02
+    return f"{rounded:g}x"
 
 
 HEADER = ["Job", "Input", "Python", "Command", "Workflow", "Peer or baseline", "Ratio", "Notes"]

@@ -6,17 +6,24 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from common import load, timed
+from common import load, record, timed
 
 from studies import FULL, TRAIN
 
 from topickeep.core.records import Cluster
 
 PEERS = Path(__file__).parents[1] / "peers"
+FULL_LENGTH_COUNTS = {5, 242}  # the inputs of those sizes are uncut
+
+
+class Finished(NamedTuple):
+    seconds: float
+    megabytes: float  # at its peak
+    output: str
 
 
 @cache
@@ -32,32 +39,43 @@ def train(data: Path) -> list[Cluster]:
 def write(path: Path, clusters: Iterable[Cluster]) -> Path:
     with path.open("w") as file:
         for cluster in clusters:
-            print(json.dumps({name: asdict(cluster)[name] for name in ("id", "documents", "references")}), file=file)
+            print(json.dumps(record(cluster)), file=file)
     return path
 
 
 def size(clusters: list[Cluster]) -> str:
-    return f"{len(clusters):,} {'full' if len(clusters) in {5, 242} else 'cut'}"
+    length = "full" if len(clusters) in FULL_LENGTH_COUNTS else "cut"
+    return f"{len(clusters):,} {length}"
 
 
-def warm(work: Callable[[], object], again_below: float = 10) -> float:
+def warm(job: Callable[[], object], again_below: float = 10) -> float:
     """A second call, unless the first is so long that its imports do not matter."""
-    first = timed(work)[0]
-    return timed(work)[0] if first < again_below else first
+    seconds, _ = timed(job)
+    if seconds < again_below:
+        seconds, _ = timed(job)
+    return seconds
 
 
-def process(*arguments: object) -> tuple[float, float, str]:
-    """A new Python process's seconds, its peak megabytes, and its output."""
-    start, command = time.perf_counter(), [sys.executable, *map(str, arguments)]
+def process(*arguments: object) -> Finished:
+    """Run a new Python process."""
+    command = [sys.executable, *map(str, arguments)]
+    start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as child:
-        output, (_, status, usage) = child.stdout.read(), os.wait4(child.pid, 0)
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise RuntimeError(f"{command}: {output[-2000:]}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1000, output
+    return Finished(time.perf_counter() - start, usage.ru_maxrss / 1000, output)
+
+
+def summarize_command(corpus: Path, method: str, **options: Any) -> Finished:
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    return process("-m", "topickeep", "summarize", corpus, "--method", method, *flags)
 
 
 @cache
-def peer(name: str, *files: Path) -> dict[str, float]:
-    """A job of peers/jobs.py, after its imports and with them."""
-    cold, _, output = process(PEERS / "jobs.py", name, *files)
-    return {"peer_warm": float(output.split()[-1]), "peer_cold": cold}
+def peer(name: str, *files: Path) -> dict[str, Any]:
+    """A row's fields for a job of peers/jobs.py, which is timed after its imports and with them."""
+    finished = process(PEERS / "jobs.py", name, *files)
+    after_imports = float(finished.output.split()[-1])
+    return {"peer": name, "peer_warm": after_imports, "peer_cold": finished.seconds}

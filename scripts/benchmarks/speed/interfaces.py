@@ -7,12 +7,11 @@ from typing import Any
 
 from common import load
 from speed import Row
-from speed._running import peer, process, size, small, train, warm, write
+from speed._running import peer, process, size, small, summarize_command, train, warm, write
 
 from studies import FULL, run_study
 
 import topickeep
-from topickeep.core.records import Cluster
 
 NETWORKS = "pointer_generator", "hi_map", "transformer", "copy_transformer"
 # Each one's peer, and the clusters in its large input.
@@ -40,56 +39,67 @@ METRICS = {
 
 
 def options(method: str, data: Path, work: Path) -> dict[str, Any]:
-    """A network is trained for a few steps beforehand, since its speed does not depend on what it knows."""
-    if method not in NETWORKS:
-        return {"model": "google-t5/t5-small"} if method == "pretrained" else {}
-    steps = {"steps": 4, "copy_steps": 0, "short_steps": 0, "warmup": 1, "validate_every": 4}
+    if method in NETWORKS:
+        return {"preset": "small", "checkpoint": str(barely_trained(method, data, work))}
+    if method == "pretrained":
+        return {"model": "google-t5/t5-small"}
+    return {}
+
+
+def barely_trained(network: str, data: Path, work: Path) -> Path:
+    """A checkpoint after a few steps, since a network's speed does not depend on what it knows."""
+    schedule = {"steps": 4, "copy_steps": 0, "short_steps": 0, "warmup": 1, "validate_every": 4}
     corpus = str(write(work / "train.jsonl", train(data)[:500]))
-    study = {
-        "datasets": {"d": {"test": corpus, "train": corpus}},
-        "systems": {method: {"preset": "small", "training": steps}},
-    }
-    run_study(work / method, "trained", f"trained/d/training/{method}/losses.csv", **study)
-    return {"preset": "small", "checkpoint": str(next((work / method).glob("store/train/*")))}
+    datasets = {"d": {"test": corpus, "train": corpus}}
+    systems = {network: {"preset": "small", "training": schedule}}
+    target = f"trained/d/training/{network}/losses.csv"
+    run_study(work / network, "trained", target, datasets=datasets, systems=systems)
+    (checkpoint,) = (work / network).glob("store/train/*/")
+    return checkpoint
 
 
-def inputs(data: Path, work: Path, count: int, *further: list[Cluster]) -> Iterator[tuple[str, Path]]:
-    for clusters in small(data), *further, train(data)[-count:]:
+def inputs(data: Path, work: Path, count: int, with_full_length: bool = False) -> Iterator[tuple[str, Path]]:
+    """Each corpus's label and file, from the smallest."""
+    corpora = [small(data)]
+    if with_full_length:
+        corpora.append(load(data / FULL))
+    corpora.append(train(data)[-count:])
+    for clusters in corpora:
         yield size(clusters), write(work / f"{len(clusters)}.jsonl", clusters)
 
 
 def summarizer_rows(data: Path, work: Path, method: str) -> Iterator[Row]:
-    (name, count), own = METHODS[method], options(method, data, work)
-    flags = ["--method", method, *(f"--{key}={value}" for key, value in own.items())]
-    words = 100 if own else 250
-    for label, corpus in inputs(data, work, count, *([load(data / FULL)] if method.endswith("rank") else [])):
-        python = warm(partial(topickeep.summarize_corpus, corpus, method, words, **own))
-        command = process("-m", "topickeep", "summarize", corpus, "--words", words, *flags)[0]
-        study = {"datasets": {"d": {"test": str(corpus), "words": words}}, "systems": {method: own}}
+    peer_name, count = METHODS[method]
+    method_options = options(method, data, work)
+    is_neural = method in {*NETWORKS, "pretrained"}
+    words = 100 if is_neural else 250
+    for label, corpus in inputs(data, work, count, with_full_length=method in {"lexrank", "textrank"}):
+        python = warm(partial(topickeep.summarize_corpus, corpus, method, words, **method_options))
+        command = summarize_command(corpus, method, words=words, **method_options).seconds
+        study = {"datasets": {"d": {"test": str(corpus), "words": words}}, "systems": {method: method_options}}
         workflow = run_study(work / f"{method} {label}", "r", "r/d/summaries.parquet", "--cores=1", **study)
-        yield Row(f"`{method}`", label, python, command, workflow, name, **peer(name, corpus) if name else {})
+        peer_fields = peer(peer_name, corpus) if peer_name else {}
+        yield Row(f"`{method}`", label, python, command, workflow, **peer_fields)
 
 
 def metric_rows(data: Path, work: Path, metrics: str) -> Iterator[Row]:
-    name, count = METRICS[metrics]
+    peer_name, count = METRICS[metrics]
+    job = ", ".join(f"`{metric}`" for metric in metrics.split(","))
+    topics = {"counts": [25], "seeds": 1, "other_alphas": []}
+    flags = "--metrics", metrics, "--topics=counts=25", "--topics=seeds=1"
     for label, corpus in inputs(data, work, count):
         summaries = corpus.with_suffix(".lead.jsonl")
         topickeep.summarize_corpus(corpus, "lead").to_json(summaries, orient="records", lines=True)
-        topics = {"counts": [25], "seeds": 1, "other_alphas": []}
         python = warm(partial(topickeep.score, corpus, summaries, metrics, topics=topics))
-        flags = "--metrics", metrics, "--topics=counts=25", "--topics=seeds=1"
-        command = process("-m", "topickeep", "score", corpus, summaries, *flags)[0]
-        system = {"method": "imported", "files": str(summaries)}
+        command = process("-m", "topickeep", "score", corpus, summaries, *flags).seconds
         study = {
             "datasets": {"d": {"test": str(corpus)}},
-            "systems": {"s": system},
+            "systems": {"s": {"method": "imported", "files": str(summaries)}},
             "topics": topics,
             "metrics": metrics,
         }
         workflow = run_study(work / f"{metrics} {label}", "r", "r/d/scores.parquet", "--cores=1", **study)
-        yield Row(
-            f"`{metrics}`".replace(",", "`, `"), label, python, command, workflow, name, **peer(name, corpus, summaries)
-        )
+        yield Row(job, label, python, command, workflow, **peer(peer_name, corpus, summaries))
 
 
 def rows(data: Path, work: Path) -> Iterator[Row]:

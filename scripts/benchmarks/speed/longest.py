@@ -1,13 +1,12 @@
 """Every summarizer on one cluster as long as the longest row of Multi-News."""
 
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import get_args
 
 from common import load
 from speed import Row
-from speed._running import process, write
+from speed._running import summarize_command, write
 from speed.interfaces import METHODS, options
 
 from studies import FULL
@@ -19,19 +18,25 @@ from topickeep.text.budget import first_words
 WORDS = 449_620
 
 
+def long_cluster(data: Path) -> Cluster:
+    """Two ordinary documents, and a third that holds all the other words."""
+    documents = [document for cluster in load(data / FULL) for document in cluster.documents]
+    first, second, *others = documents * 2
+    words_left = WORDS - len(first.split()) - len(second.split())
+    third = first_words("\n\n".join(others), words_left)
+    return Cluster("long", [first, second, third])
+
+
 def rows(data: Path, work: Path) -> Iterator[Row]:
-    documents = [*chain(*(cluster.documents for cluster in load(data / FULL)))] * 2
-    text = first_words("\n\n".join(documents[2:]), WORDS - len(" ".join(documents[:2]).split()))
-    corpus = write(work / "long.jsonl", [Cluster("long", [*documents[:2], text])])
+    corpus = write(work / "long.jsonl", [long_cluster(data)])
     for method in METHODS:
-        algorithms = get_args(Sumy.model_fields["algorithm"].annotation)
-        settings = [{"algorithm": name} for name in algorithms] if method == "sumy" else [options(method, data, work)]
-        command = "-m", "topickeep", "summarize", corpus, "--method", method
-        found = [process(*command, *(f"--{key}={value}" for key, value in own.items())) for own in settings]
-        seconds, megabytes, _ = map(max, zip(*found, strict=True))
-        yield Row(
-            f"`{method}`" + ", its costliest" * (method == "sumy"),
-            f"{WORDS:,} words",
-            cold=seconds,
-            note=f"{megabytes:,.0f} MB",
-        )
+        if method == "sumy":
+            job = "`sumy`, its costliest"
+            algorithms = get_args(Sumy.model_fields["algorithm"].annotation)
+            runs = [summarize_command(corpus, method, algorithm=algorithm) for algorithm in algorithms]
+        else:
+            job = f"`{method}`"
+            runs = [summarize_command(corpus, method, **options(method, data, work))]
+        seconds = max(run.seconds for run in runs)
+        megabytes = max(run.megabytes for run in runs)
+        yield Row(job, f"{WORDS:,} words", cold=seconds, note=f"{megabytes:,.0f} MB")
