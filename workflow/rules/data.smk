@@ -63,6 +63,7 @@ rule prepare:
         roster=work("prepare/{dataset}/roster.parquet"),
         markup=work("prepare/{dataset}/markup.parquet"),
         flags=work("prepare/{dataset}/flags.parquet"),
+        notes=work("prepare/{dataset}/notes.parquet"),
     log:
         logs("prepare/{dataset}"),
     localrule: stage.is_local

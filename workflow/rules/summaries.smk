@@ -16,6 +16,7 @@ rule summarize:
         ),
     output:
         summaries=work("summarize/{dataset}/{system}/{shard}/summaries.parquet"),
+        notes=work("summarize/{dataset}/{system}/{shard}/notes.parquet"),
     log:
         logs("summarize/{dataset}/{system}/{shard}"),
     wildcard_constraints:

@@ -9,6 +9,7 @@ from topickeep import HOME
 from topickeep.core.errors import InputError
 
 EXTRAS = {
+    "huggingface": {"datasets"},
     "language": {"spacy", "rattler"},
     "neural": {"torch", "safetensors", "transformers", "huggingface_hub", "ctranslate2"},
 }

@@ -13,6 +13,8 @@ from topickeep.core.errors import InputError
 from topickeep.core.plugins import Options, UserPath
 from topickeep.core.progress import log
 from topickeep.core.records import Cluster, Listing
+from topickeep.core.notes import taking_notes
+from topickeep.io.files.decoding import decoding_as
 from topickeep.io.files.limits import check_record
 from topickeep.text.identify import other_language
 from topickeep.text.language import ENGLISH, languages
@@ -22,6 +24,7 @@ Split = Literal["test", "train"]
 PlacedClusters = Iterator[tuple[str, Cluster]]  # each cluster with its file and line, for error messages
 
 EQUAL_WORDS_SHARE = 0.4  # of `words`
+HUB_SCHEME = "huggingface:"  # The arguments of `datasets.load_dataset` follow it in an address.
 EMPTY_CLUSTERS_NAMED = 5  # in the warning about them
 
 
@@ -30,7 +33,7 @@ class Download(NamedTuple):
 
     name: str
     size: int  # bytes
-    sha256: str
+    sha256: str  # of the file or, for a dataset on the Hugging Face Hub, of its address
 
 
 class Dataset(Options):
@@ -40,6 +43,7 @@ class Dataset(Options):
     train: UserPath | None = Field(None, description="Clusters with references, for systems that learn.")
     words: PositiveInt = Field(250, description="The most words that a summary may have.")
     language: str | None = Field(None, description="Such as de or zh. By default English, and other text is refused.")
+    encoding: str | None = Field(None, description="Such as cp1251, for files that are not Unicode.")
     equal_words: PositiveInt | None = Field(None, description="The length for the equal-length score: 40% of `words`.")
     drop_flagged: bool = Field(False, description="Drop boilerplate and duplicate documents before any system runs.")
     limit: PositiveInt | None = Field(None, description="Use only the first N test clusters.")
@@ -90,7 +94,7 @@ class Dataset(Options):
     def reader(self, split: Split) -> Self:
         """This dataset without the settings that do not change how its files are read."""
         common_settings = {*Dataset.model_fields, *Benchmark.model_fields}
-        needed_for_reading = {"language", "limit"} if split == "test" else {"language"}
+        needed_for_reading = {"language", "encoding", "limit"} if split == "test" else {"language", "encoding"}
         settings = self.model_dump(exclude=common_settings - needed_for_reading)
         return type(self).model_validate(settings)
 
@@ -151,6 +155,14 @@ def load(dataset: Dataset, files: list[Path], split: Split) -> tuple[list[Cluste
 
     This returns the clusters that have text, a listing for every record in the files, and the markup that was removed.
     """
+    with decoding_as(dataset.encoding, dataset.language), taking_notes() as notes:
+        loaded = _load(dataset, files, split)
+    if notes:
+        log.info(f"{'; '.join(notes)}.")
+    return loaded
+
+
+def _load(dataset: Dataset, files: list[Path], split: Split) -> tuple[list[Cluster], list[Listing], Counter[str]]:
     clusters = []
     roster = []
     removed: Counter[str] = Counter()

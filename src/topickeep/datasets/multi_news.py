@@ -10,6 +10,8 @@ from typing import ClassVar
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
 from topickeep.datasets import Benchmark, Download, PlacedClusters, Split
+from topickeep.core.notes import note
+from topickeep.datasets._lines import paired_lines
 from topickeep.io.files import visible
 from topickeep.io.files.decoding import read_lines
 from topickeep.text.markup import split_documents
@@ -44,11 +46,10 @@ class MultiNews(Benchmark):
 
     def read(self, files: list[Path], split: Split) -> PlacedClusters:
         source_file = files[0]
-        if len(files) > 1:
-            pairs = _paired_lines(source_file, target_file=files[1])
-        else:
-            pairs = ((source, "") for source in read_lines(source_file))
-        for index, (source, target) in enumerate(pairs):
+        note("ids: line numbers from 0")
+        note("documents: the lines of the .src file")
+        note("references: the lines of the .tgt file" if len(files) > 1 else "references: none")
+        for index, (source, target) in enumerate(paired_lines(*files)):
             reference = OPENING_DASH.sub("", target)
             cluster = Cluster(f"{split}-{index}", split_documents(source), [reference])
             yield f"{source_file}, line {index + 1}", cluster
@@ -68,24 +69,3 @@ def _only_match(folder: Path, pattern: str) -> Path | None:
     if len(matches) > 1:
         raise InputError(f"{folder} holds both {matches[0].name} and {matches[1].name}. Keep one release in a folder.")
     return matches[0] if matches else None
-
-
-def _paired_lines(source_file: Path, target_file: Path) -> Iterator[tuple[str, str]]:
-    """The two files' lines side by side. One file may be longer than the other only by blank lines."""
-    pairs = zip_longest(read_lines(source_file), read_lines(target_file))
-    for index, (source, target) in enumerate(pairs):
-        if source is not None and target is not None:
-            yield source, target
-            continue
-
-        # One file has ended, so one half of every remaining pair is None.
-        remaining_pairs = [(source, target), *pairs]
-        unpaired_lines = [source_line or target_line or "" for source_line, target_line in remaining_pairs]
-        if any(line.strip() for line in unpaired_lines):
-            longer_count = index + len(unpaired_lines)
-            source_count = index if source is None else longer_count
-            target_count = index if target is None else longer_count
-            raise InputError(
-                f"{source_file} has {source_count:,} lines but {target_file} has {target_count:,}: "
-                f"line {index + 1:,} has no partner."
-            )

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from pydantic import Field, PositiveInt
 
 from topickeep.core.errors import InputError
+from topickeep.core.notes import note
 from topickeep.core.records import Cluster
 from topickeep.datasets import Benchmark, Download, PlacedClusters, Split
 from topickeep.io.files import TABLE_SUFFIXES, suffix, visible
@@ -40,6 +41,9 @@ class MultiXScience(Benchmark):
         return tables
 
     def read(self, files: list[Path], split: Split) -> PlacedClusters:
+        note("ids: row numbers from 0")
+        note("documents: the columns 'abstract', 'ref_abstract'" if self.own_abstract else "documents: the column 'ref_abstract'")
+        note("references: the column 'related_work'")
         records = chain.from_iterable(read_records(file, ["ref_abstract"]) for file in files)
         for index, (place, record) in enumerate(records):
             # The field `aid` is not unique, so a record's position is its id.

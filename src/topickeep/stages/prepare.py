@@ -10,6 +10,8 @@ from topickeep.core.records import Cluster
 from topickeep.datasets import Dataset, load
 from topickeep.io import parquet
 from topickeep.io.clusters import FLAGS, MARKUP, ROSTER, write_clusters, write_sentences
+from topickeep.core.notes import taking_notes
+from topickeep.io.notes import write_notes
 from topickeep.stages import Outputs
 from topickeep.text.screening import screen
 from topickeep.text.sentences import split_sentences
@@ -22,7 +24,9 @@ Flags = list[list[str]]  # by cluster, then by document
 def run(
     output: Outputs, files: list[Path], dataset: Dataset, drop_flagged: bool, downloads: Sequence[Path] = ()
 ) -> None:
-    clusters, roster, removed = load(dataset, files or list(downloads), "test")
+    with taking_notes() as notes:
+        clusters, roster, removed = load(dataset, files or list(downloads), "test")
+    write_notes(output.notes, notes)
     tokens = _tokenize(clusters)
     flags = screen(tokens)
     parquet.write_rows(output.roster, ROSTER, roster)

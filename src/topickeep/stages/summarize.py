@@ -10,6 +10,8 @@ from topickeep.core.workload import Workload, Written
 from topickeep.io.clusters import read_clusters, read_roster, read_sentences
 from topickeep.io.parquet import Shard
 from topickeep.io.summaries import write_summaries
+from topickeep.core.notes import taking_notes
+from topickeep.io.notes import write_notes
 from topickeep.stages import Outputs
 from topickeep.store.journal import Journals
 from topickeep.summarizers import Summarizer
@@ -42,10 +44,11 @@ def run(
     def summarize(missing: list[Cluster]) -> Iterator[Written]:
         return summarizers.run(system, replace(work, clusters=missing))
 
-    with already_split(read_sentences(sentences, in_shard, part)):
+    with already_split(read_sentences(sentences, in_shard, part)), taking_notes() as notes:
         if system.light:
             summaries = list(summarize(in_shard))
         else:
             kept = journals.open(words, model, base, wordnet).fill(in_shard, Cluster.content, summarize)
             summaries = [Written(*fields) for fields in kept]
     write_summaries(output.summaries, summaries)
+    write_notes(output.notes, notes)

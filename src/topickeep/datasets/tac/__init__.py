@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field, PositiveInt
 
 from topickeep.core.errors import InputError
+from topickeep.core.notes import note
 from topickeep.core.records import Cluster
 from topickeep.datasets import Dataset, PlacedClusters, Split
 from topickeep.datasets.tac.holdings import Holdings, gather
@@ -26,6 +27,8 @@ class Tac(Dataset):
     def read(self, files: list[Path], split: Split) -> PlacedClusters:
         folder = files[0]
         holdings = gather(folder)
+        note(f"ids and documents: the topic file's docsets {self.set}")
+        note("references: the model summaries" if holdings.models else "references: none")
         for topic in holdings.topics:
             place = f"{holdings.topics_file}, topic {topic.id}"
             references = self._model_summaries(topic, holdings, place, folder)

@@ -8,10 +8,10 @@ from html.entities import html5
 from topickeep.datasets.tac.topics import document_id
 
 DOCUMENT_START = re.compile(r"<DOC\b", re.IGNORECASE)
-# A document's id is an attribute of its opening tag, or else stands in a DOCNO element.
-ID = re.compile(r"""\A[^<>]*?\bid\s*=\s*["'](?P<attribute>[^"'<>]+)|<DOCNO>(?P<element>[^<>]+)""", re.IGNORECASE)
-TEXT_START = re.compile("<TEXT>", re.IGNORECASE)
-TEXT_END = re.compile("</TEXT>|</DOC>", re.IGNORECASE)
+# A document's id is an attribute of its opening tag, or else stands in a DOCNO or DOCID element.
+ID = re.compile(r"""\A[^<>]*?\bid\s*=\s*["'](?P<attribute>[^"'<>]+)|<DOC(?:NO|ID)>(?P<element>[^<>]+)""", re.IGNORECASE)
+TEXT_START = re.compile(r"<(?:TEXT|LP|LEADPARA)(?:\s[^<>]*)?>", re.IGNORECASE)  # Some papers set the lead apart.
+TEXT_END = re.compile("</(?:TEXT|LP|LEADPARA|DOC)>", re.IGNORECASE)
 # Paragraphs are parted by a P tag, a blank line or an indent.
 PARAGRAPH_BREAK = re.compile(r"</?P>|\n(?:[ \t]*\r?\n|\t| {2})", re.IGNORECASE)
 TAG = re.compile(r"</?[A-Za-z][^<>]*>")
@@ -33,11 +33,17 @@ def read_documents(text: str) -> Iterator[tuple[str, str]]:
             yield document_id(id_match["attribute"] or id_match["element"]), _story(document)
 
 
+def read_stories(text: str) -> list[str]:
+    """Each document's story, whether or not it has an id. A document without a TEXT element is all story."""
+    documents = DOCUMENT_START.split(text)[1:]
+    return [_story(document) if TEXT_START.search(document) else plain(f"<DOC{document}") for document in documents]
+
+
 def _story(document: str) -> str:
     """The plain text of a document's TEXT elements, with a blank line between paragraphs."""
     text_elements = [TEXT_END.split(rest)[0] for rest in TEXT_START.split(document)[1:]]
     marked_up = _without_notes("\n\n".join(text_elements))
-    paragraphs = [_plain(paragraph) for paragraph in PARAGRAPH_BREAK.split(marked_up)]
+    paragraphs = [plain(paragraph) for paragraph in PARAGRAPH_BREAK.split(marked_up)]
     story = "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
     return DATELINE.sub("", story)
 
@@ -52,7 +58,7 @@ def _without_notes(story: str) -> str:
     return "".join(parts)
 
 
-def _plain(paragraph: str) -> str:
+def plain(paragraph: str) -> str:
     """A paragraph on one line, without tags or entities, and with ordinary quotation marks."""
     text = TAG.sub(" ", paragraph)
     text = ENTITY.sub(_entity_text, text)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-TABLE_SUFFIXES = {".jsonl", ".ndjson", ".json", ".parquet", ".csv", ".tsv"}
+TABLE_SUFFIXES = {".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".csv", ".tsv"}
 CLUTTER_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "_success", "icon\r"}
 PADDED_DIGITS = 20  # Numbers that are padded to one width sort as text in the order of their values.
 

@@ -21,7 +21,7 @@ def rows(path: Path) -> Iterator[tuple[str, Any]]:
     allowance = Allowance(path, size_on_disk)
     number = 0
     try:
-        source = pa.BufferReader(b"".join(byte_blocks(path))) if path.suffix == ".gz" else path
+        source = pa.BufferReader(b"".join(byte_blocks(path))) if path.suffix.lower() == ".gz" else path
         with pq.ParquetFile(source) as file:
             row_groups = map(file.metadata.row_group, range(file.num_row_groups))
             declared_size = sum(row_group.total_byte_size for row_group in row_groups)

@@ -11,21 +11,18 @@ from topickeep.core.errors import InputError, suggest
 from topickeep.core.plugins import UserPath
 from topickeep.core.progress import log
 from topickeep.core.records import Cluster, Listing
-from topickeep.io.files import TABLE_SUFFIXES, suffix
-from topickeep.io.files.decoding import read_lines
-from topickeep.io.files.rows import read_id, read_records
+from topickeep.core.notes import note, taking_notes
+from topickeep.io.files.decoding import decoding_as, read_lines
+from topickeep.io.files.rows import is_table
 from topickeep.summarizers import Summarizer, Workload
+from topickeep.summarizers.imported.copies import copied_from
+from topickeep.summarizers.imported.lines import rows_from_lines
+from topickeep.summarizers.imported.rows import Row, possible_orders
+from topickeep.summarizers.imported.tables import Columns, rows_from_table
+from topickeep.text.language import language
 from topickeep.text.markup import clean
 
 MOST_MISSING = 0.1  # the share of clusters that may lack a summary without `partial`
-
-
-class Row(NamedTuple):
-    """One line or record of a system's file."""
-
-    place: str
-    id: str | None  # It is None until the row is paired with a cluster, unless the file names the cluster.
-    summary: str
 
 
 class Imported(Summarizer):
@@ -35,10 +32,14 @@ class Imported(Summarizer):
     ids: dict[str, UserPath] | UserPath | None = Field(
         None, description="For each dataset, a file with each line's cluster id."
     )
+    columns: Columns = Field(default_factory=Columns, description="Which columns hold the `id` and the `summary`.")
+    encoding: str | None = Field(None, description="Such as cp1251, for files that are not Unicode.")
+    allow_copies: bool = Field(False, description="Accept outputs that equal their references or their sources.")
     partial: bool = Field(False, description="Accept outputs for fewer than 90% of the clusters.")
     check: bool = Field(True, description="Check by content that the summaries belong to their clusters.")
 
     light: ClassVar = True
+    reads_references: ClassVar = True  # only to tell them from the summaries
 
     def check_datasets(self, names: Sequence[str]) -> None:
         if not self.files:
@@ -54,24 +55,38 @@ class Imported(Summarizer):
         return self.model_copy(update={"files": file, "ids": ids_file})
 
     def summarize_all(self, work: Workload) -> list[str | None]:
-        rows = self._read_with_ids(work)
+        with decoding_as(self.encoding, language()), taking_notes() as notes:
+            rows = [row for row in self._read_with_ids(work) if row.summary is not None]
+        log.info(f"{self.files}: {'; '.join(notes)}.")
         row_by_id = _index_by_id(rows, work.roster)
+        self._check_not_copies(row_by_id, work.clusters)
         self._check_content(rows, work.clusters)
         self._check_coverage(row_by_id.keys(), work.clusters)
         return [row_by_id[cluster.id].summary if cluster.id in row_by_id else None for cluster in work.clusters]
 
     def _read_with_ids(self, work: Workload) -> list[Row]:
         """The rows, with ids from the option `ids`, or else from the file itself, or else from the dataset's order."""
-        assert isinstance(self.files, Path), "for_dataset picks the file"
-        rows = _read_rows(self.files)
+        rows = self.read(work)
         if isinstance(self.ids, Path):
+            note("matched by id, in the file `ids`")
             ids = [line.strip() for line in read_lines(self.ids) if line.strip()]
             expectation = f"{self.ids} has {len(ids):,} ids"
             return self._pair(rows, [ids], expectation, work.clusters)
         if rows and rows[0].id is not None:
             return rows
+        note("matched by position")
         expectation = f"the dataset has {len(work.roster):,} clusters"
-        return self._pair(rows, _possible_orders(work.roster), expectation, work.clusters)
+        return self._pair(rows, possible_orders(work.roster), expectation, work.clusters)
+
+    def read(self, work: Workload) -> list[Row]:
+        """The file's rows, with ids only where the file gives them and the option `ids` does not."""
+        assert isinstance(self.files, Path), "for_dataset picks the file"
+        if is_table(self.files):
+            columns = self.columns.model_copy(update={"id": []}) if self.ids else self.columns
+            return rows_from_table(self.files, columns, work)
+        if self.columns.summary or self.columns.id:
+            raise InputError(f"{self.files}: is plain text, which has no columns for `columns` to name.")
+        return rows_from_lines(self.files, work.roster)
 
     def _pair(
         self, rows: list[Row], orders: list[list[str]], expectation: str, clusters: Sequence[Cluster]
@@ -94,6 +109,14 @@ class Imported(Summarizer):
             raise InputError(f"{message} {error}") from None
         raise InputError(f"{message} Give one line for each, or each line's id with the option `ids`.")
 
+    def _check_not_copies(self, row_by_id: dict[str | None, Row], clusters: Sequence[Cluster]) -> None:
+        pairs = [(row_by_id[cluster.id].summary or "", cluster) for cluster in clusters if cluster.id in row_by_id]
+        if not self.allow_copies and (kind := copied_from(pairs)):
+            raise InputError(
+                f"{self.files}: the summaries are the dataset's own {kind}, word for word. If the outputs are in another "
+                "column, name it in `columns`. If this is meant, set `allow_copies: true` or --allow-copies."
+            )
+
     def _check_content(self, rows: list[Row], clusters: Sequence[Cluster]) -> None:
         """Refuse summaries that are about other clusters than the ones that they are paired with."""
         from topickeep.text.alignment import find_mismatch
@@ -102,7 +125,7 @@ class Imported(Summarizer):
             return
         source_by_id: dict[str | None, str] = {cluster.id: " ".join(cluster.documents) for cluster in clusters}
         used_rows = [row for row in rows if row.id in source_by_id]
-        summaries = [clean(row.summary) for row in used_rows]
+        summaries = [clean(row.summary or "") for row in used_rows]
         sources = [source_by_id[row.id] for row in used_rows]
         mismatch = find_mismatch(summaries, sources)
         if not mismatch:
@@ -112,7 +135,8 @@ class Imported(Summarizer):
         if mismatch.offset is None:
             raise InputError(
                 f"{row.place}: from here on, the summaries fit their own sources no better than other clusters'. "
-                "Check the file's dataset and order. If they are right, set `check: false`."
+                "Check the file's dataset and order, or name its ids in `columns`. "
+                "If all is right, set `check: false` or --no-check."
             )
         true_index = (mismatch.start + mismatch.offset) % len(used_rows)
         true_id = used_rows[true_index].id
@@ -150,35 +174,6 @@ def _file_for_dataset(files: dict[str, Path] | Path | None, name: str) -> Path |
     return files.get(name) if isinstance(files, dict) else files
 
 
-def _read_rows(path: Path) -> list[Row]:
-    """The rows of a table, or the lines of a text file. In a table, the first record decides whether all have ids."""
-    if suffix(path) not in TABLE_SUFFIXES:
-        return [Row(f"{path}, line {number}", None, line.strip()) for number, line in enumerate(read_lines(path), 1)]
-    rows: list[Row] = []
-    has_ids = False
-    for place, record in read_records(path, ["summary"]):
-        if "summary" not in record or not isinstance(record["summary"], str | None):
-            raise InputError(f"{place}: needs a 'summary' that is a text. Its fields: {', '.join(map(repr, record))}.")
-        if not rows:
-            has_ids = "id" in record
-        cluster_id = read_id(place, record) if has_ids else None
-        rows.append(Row(place, cluster_id, record["summary"] or ""))
-    return rows
-
-
-def _possible_orders(roster: Sequence[Listing]) -> list[list[str]]:
-    """The lists of cluster ids that a file's lines may stand for.
-
-    A system may or may not have written a line for empty clusters, and likewise for those beyond `limit`.
-    """
-    within_limit = [listing for listing in roster if listing.in_limit]
-    orders = []
-    for listings in roster, within_limit:
-        orders.append([listing.id for listing in listings])
-        orders.append([listing.id for listing in listings if listing.documents])
-    return orders
-
-
 def _is_double_spaced(rows: list[Row], orders: list[list[str]]) -> bool:
     """Whether the blank rows only separate the summaries, and do not stand for clusters."""
     if any(row.summary and next_row.summary for row, next_row in pairwise(rows)):
@@ -200,7 +195,10 @@ def _index_by_id(rows: list[Row], roster: Sequence[Listing]) -> dict[str | None,
     row_by_id: dict[str | None, Row] = {}
     for row in rows:
         if row.id not in known_ids:
-            raise InputError(f"{row.place}: the dataset has no cluster '{row.id}'. Its ids look like '{roster[0].id}'.")
+            raise InputError(
+                f"{row.place}: the dataset has no cluster '{row.id}'. Its ids look like '{roster[0].id}'. "
+                "Name the ids' column in `columns`, or give [] there to match by position."
+            )
         if row.id in row_by_id:
             raise InputError(f"{row.place}: a second summary for cluster '{row.id}', after {row_by_id[row.id].place}.")
         row_by_id[row.id] = row
