@@ -7,7 +7,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
-DISTRIBUTIONS = {"bs4": "beautifulsoup4", "sklearn": "scikit-learn", "Stemmer": "PyStemmer", "yaml": "PyYAML"}
+DISTRIBUTIONS = {"sklearn": "scikit-learn", "Stemmer": "PyStemmer", "yaml": "PyYAML"}
 PINNED: dict[str, str] = {}
 
 

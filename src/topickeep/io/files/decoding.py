@@ -6,19 +6,58 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain
 from pathlib import Path
 
 from topickeep.core.errors import InputError
+from topickeep.io.files.code_pages import LATIN_CODE_PAGES, likelier_encoding, usual_code_page
 from topickeep.io.files.limits import Allowance, check_record, counted
 
 BLOCK = 2**22  # bytes
+SAMPLE = 2**16  # how many bytes decide a file's encoding
 OPENING = 500  # how much of a file's start is searched for signs of HTML
-LONGEST_CHARACTER = 4  # bytes of UTF-8
-NOT_ASCII = bytes(range(128, 256))
+MARKED_ENCODINGS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",  # It begins with UTF-16's mark, so it comes first.
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+NOT_ASCII = re.compile(rb"[\x80-\xff]")
 # Accents, quotation marks, Cyrillic and Chinese. A file that has them and is not UTF-8 is damaged, not Windows-1252.
 COMMON_UTF8 = re.compile(rb"[\xc2\xc3\xd0\xd1][\x80-\xbf]|[\xe2-\xe8][\x80-\xbf]{2}")
 HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
+ADVICE = "save the file as UTF-8, or name its encoding with the option `encoding` (--encoding)"
+
+_stated_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
+_language: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+@contextmanager
+def decoding_as(encoding: str | None, language: str | None) -> Iterator[None]:
+    """Inside, a file that is not Unicode is read in this encoding or, without one, in the language's code page.
+
+    The readers are lazy, so they must also be run to their end inside.
+    """
+    if encoding:
+        check_encoding(encoding)
+    encoding_before = _stated_encoding.set(encoding)
+    language_before = _language.set(language)
+    try:
+        yield
+    finally:
+        _stated_encoding.reset(encoding_before)
+        _language.reset(language_before)
+
+
+def check_encoding(encoding: str) -> None:
+    """Refuse a name that Python does not know as an encoding of text."""
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"encoding: '{encoding}' is unknown. Give a name such as cp1251, gb18030 or utf-8.") from None
 
 
 def byte_blocks(path: Path) -> Iterator[bytes]:
@@ -40,54 +79,99 @@ def byte_blocks(path: Path) -> Iterator[bytes]:
 
 
 def text_blocks(path: Path) -> Iterator[str]:
-    """A file's text a block at a time, from UTF-8, UTF-16 or Windows-1252."""
-    blocks = byte_blocks(path)
-    pending = next(blocks, b"")  # read, but not yet decoded
-    if pending.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        utf16_texts = codecs.iterdecode(chain([pending], blocks), "utf-16")
-        blocks = map(str.encode, utf16_texts)
-        pending = b""
+    """A file's text a block at a time."""
+    return _checked_text(byte_blocks(path), str(path))
 
+
+def decode(content: bytes, place: str) -> str:
+    """The text of a whole file that is already in memory."""
+    return "".join(_checked_text(iter([content]), place))
+
+
+def _checked_text(blocks: Iterator[bytes], place: str) -> Iterator[str]:
+    for number, text in enumerate(_decoded(blocks, place)):
+        if "\0" in text:
+            raise InputError(f"{place}: is not a text file. If it is meant to be, {ADVICE}.")
+        if number == 0:
+            _check_not_html(text, place)
+        yield text
+
+
+def _decoded(blocks: Iterator[bytes], place: str) -> Iterator[str]:
+    """ASCII reads alike in every code page, so the encoding is chosen where a file first has anything else."""
     line = 1
+    for block in blocks:
+        if not block.isascii() or b"\0" in block:
+            break
+        yield block.decode()
+        line += block.count(b"\n")
+    else:
+        return
+
+    held_blocks = [block]
+    first_sign = NOT_ASCII.search(block)
+    sign_position = first_sign.start() if first_sign else 0
+    sign_place = _at_line(place, line, block[:sign_position])
+    sample = block[max(0, sign_position - OPENING) : sign_position + SAMPLE]
+    while len(sample) < SAMPLE and (next_block := next(blocks, None)):
+        held_blocks.append(next_block)
+        sample += next_block[:SAMPLE]
+    encoding = _encoding_of(sample, sign_place)
+    is_assumed_latin = encoding in LATIN_CODE_PAGES and not _stated_encoding.get()
+
+    decoder = codecs.getincrementaldecoder(encoding)()
     try:
-        for block in blocks:
-            # Bytes beyond ASCII at the end wait for the next block, so that no character is cut in two.
-            ready = pending.rstrip(NOT_ASCII)
-            waiting = pending[len(ready) :]
-            check_record(f"{path}, line {line}", len(waiting) // LONGEST_CHARACTER)
-            yield decode(ready, str(path), line)
-            line += ready.count(b"\n")
-            pending = waiting + block
+        for block in chain(held_blocks, blocks):
+            if is_assumed_latin and COMMON_UTF8.search(block):
+                raise _damage(sign_place, "utf-8")
+            text = decoder.decode(block)
+            yield text
+            line += text.count("\n")
+        yield decoder.decode(b"", final=True)
     except UnicodeError as error:
-        raise InputError(f"{path}: is not whole UTF-16: {error}.") from None
-    yield decode(pending, str(path), line)
+        if not isinstance(error, UnicodeDecodeError) or encoding in {"utf-16", "utf-32"}:
+            raise InputError(f"{place}: is not whole {encoding.upper()}: {error}.") from None
+        raise _damage(_at_line(place, line, error.object[: error.start]), encoding) from None
 
 
-def decode(content: bytes, place: str, line: int = 1) -> str:
-    """The text of some bytes, which start at that line of the file that `place` names."""
-    from bs4.dammit import UnicodeDammit
-
-    if not content:
-        return ""
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup
-    if text is None or "\0" in text:
-        raise InputError(f"{place}: is not a text file. Save it as UTF-8 text.")
-    if not _is_credible(decoded.original_encoding or "utf-8", content):
-        before_damage, _, _ = content.decode(errors="replace").partition("\N{REPLACEMENT CHARACTER}")
-        damaged_line = line + before_damage.count("\n")
-        raise InputError(
-            f"{place}, line {damaged_line}: has bytes that are not UTF-8. Mend that line, or save the file as UTF-8."
-        )
-    if line == 1:
-        _check_not_html(text, place)
-    return text
+def _at_line(place: str, first_line: int, bytes_before: bytes) -> str:
+    line = first_line + bytes_before.count(b"\n")
+    return f"{place}, line {line}"
 
 
-def _is_credible(guessed_encoding: str, content: bytes) -> bool:
-    if guessed_encoding == "windows-1252":
-        return not COMMON_UTF8.search(content)
-    return guessed_encoding.startswith("utf-")
+def _damage(place: str, encoding: str) -> InputError:
+    name = encoding.upper().removesuffix("-SIG")
+    return InputError(f"{place}: has bytes that are not {name}. Mend that line, {ADVICE}.")
+
+
+def _encoding_of(sample: bytes, place: str) -> str:
+    for mark, encoding in MARKED_ENCODINGS.items():
+        if sample.startswith(mark):
+            return encoding
+    stated_encoding = _stated_encoding.get()
+    if b"\0" in sample:  # This is UTF-16 without its mark, or no text at all.
+        return stated_encoding or "latin-1"
+    if _is_mostly_utf8(sample):
+        return "utf-8"
+    if stated_encoding:
+        return stated_encoding
+
+    code_page = usual_code_page(_language.get())
+    if code_page in LATIN_CODE_PAGES and COMMON_UTF8.search(sample):
+        return "utf-8"  # Decoding then stops at the damaged line.
+    if guess := likelier_encoding(sample, code_page):
+        cause = f"has bytes that are not UTF-8, and that look more like {guess} than {code_page}"
+        raise InputError(f"{place}: {cause}. Please {ADVICE}.")
+    return code_page
+
+
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """Damaged UTF-8 must not pass for a code page, in which every one of its accents would be misread."""
+    text, _ = codecs.utf_8_decode(sample, "surrogateescape")  # A character that the sample cuts off is left out.
+    undamaged_text = text.encode(errors="ignore").decode()
+    damaged_bytes = len(text) - len(undamaged_text)
+    whole_characters = len(undamaged_text) - len(text.encode("ascii", errors="ignore"))
+    return whole_characters > damaged_bytes
 
 
 def check_bytes_not_html(content: bytes, place: object) -> None:
