@@ -1,9 +1,11 @@
 """CSV and TSV as spreadsheets save them."""
 
 import csv
+import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, tee
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,25 +14,22 @@ from topickeep.io.files import field_name, suffix
 from topickeep.io.files.decoding import lines_with_ends
 from topickeep.io.files.limits import LARGEST_RECORD
 
-HEADER_WITHIN = 20  # lines
+HEADER_WITHIN = 20  # rows
 LONGEST_HEADER = 100_000  # characters
+DELIMITERS = ",;|\t"
 USUAL_COLUMNS = {"id", "summary", "reference", "references"}  # These tell a header from a title.
 
 
 class Header(NamedTuple):
-    """A line that is, or may be, the table's header."""
+    """The row that names a table's columns."""
 
-    line: int  # counted from 1
+    line: int  # where it ends, counted from 1
     delimiter: str
     cells: list[str]
 
-    def names(self) -> Counter[str]:
-        """How often each column's name occurs."""
-        return Counter(field_name(cell) for cell in self.cells if cell.strip())
-
 
 def rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each row below the header, with its place. The header is the row that has one of `columns`."""
+    """Each row below the header, with its place. The header is the row that has one of `columns`, or the first."""
     csv.field_size_limit(LARGEST_RECORD)
     header = _find_header(path, columns)
     width = len(header.cells)
@@ -48,10 +47,12 @@ def rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, st
         for row in reader:
             if _has_text(row[width:]):
                 raise InputError(
-                    f"{path}, line {line}: has {len(row)} cells, but the header has {width}. "
+                    f"{path}, line {line}: has {len(row)} cells, but the header on line {header.line} has {width}. "
                     f"Put a text that holds {header.delimiter!r} in double quotes."
                 )
-            if _has_text(row) and row != header.cells:  # Files that were joined repeat their header.
+            is_empty_cell = width == 1 and row == [""]  # With one column, "" is a record that holds no text.
+            is_header = row == header.cells  # Files that were joined repeat their header.
+            if (_has_text(row) or is_empty_cell) and not is_header:
                 padded_row = row + [""] * width
                 yield f"line {line}", dict(zip(header.cells, padded_row, strict=False))
             line = header.line + reader.line_num + 1
@@ -59,8 +60,8 @@ def rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, st
         raise InputError(f"{path}, line {line}: a quoted cell is not closed properly ({error}).") from error
 
 
-def _lines(path: Path, start: int, stop: int | None = None) -> Iterator[str]:
-    return islice(lines_with_ends(path, newline=""), start, stop)
+def _lines(path: Path, start: int) -> Iterator[str]:
+    return islice(lines_with_ends(path, newline=""), start, None)
 
 
 def _has_text(cells: list[str]) -> bool:
@@ -68,31 +69,69 @@ def _has_text(cells: list[str]) -> bool:
 
 
 def _find_header(path: Path, columns: Sequence[str]) -> Header:
-    """A title may hold a column's name too, so the row that looks most like a header wins. A tie goes to the first."""
-    delimiters = "\t,;|" if suffix(path) == ".tsv" else ",;|\t"
-    candidates = []
-    for number, line in enumerate(_lines(path, 0, HEADER_WITHIN), 1):
-        for delimiter in delimiters:
-            reader = csv.reader([line[:LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True)
-            candidate = Header(number, delimiter, cells=next(reader, []))
-            if not candidate.names().keys().isdisjoint(columns):
-                candidates.append(candidate)
-    if not candidates:
-        raise InputError(
-            f"{path}: found no header row with a '{columns[0]}' column in the first {HEADER_WITHIN} lines."
-        )
-
-    header = max(candidates, key=lambda candidate: _likeness(candidate, columns))
-    for name, times in header.names().items():
+    searched_lines, lines = tee(_lines(path, 0))
+    start, stop = _header_span(searched_lines, columns)
+    header_text = "".join(islice(lines, start, stop))[:LONGEST_HEADER]
+    if stop - start > 1 and header_text.count('"') % 2:
+        raise InputError(f"{path}, line {start + 1}: a quotation mark is not closed.")
+    delimiter = _delimiter(header_text, columns) or ("\t" if suffix(path) == ".tsv" else ",")
+    header = Header(stop, delimiter, _cells(header_text, delimiter))
+    names = Counter(field_name(cell) for cell in header.cells if cell.strip())
+    for name, times in names.items():
         if times > 1:
             raise InputError(f"{path}, line {header.line}: the header has the column '{name}' twice.")
     return header
 
 
-def _likeness(candidate: Header, columns: Sequence[str]) -> tuple[int, int]:
+def _cells(row_text: str, delimiter: str) -> list[str]:
+    lines = io.StringIO(row_text, newline="")
+    return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _delimiter(header_text: str, columns: Sequence[str]) -> str | None:
+    """The delimiter that sets one of `columns` apart, or else the sniffed one. A lone column has none.
+
+    Only the header is looked at, since prose is full of commas and semicolons.
+    """
+    fitting = [delimiter for delimiter in DELIMITERS if _likeness(_cells(header_text, delimiter), columns)]
+    if len(fitting) == 1:
+        return fitting[0]
+
+    import clevercsv
+
+    dialect = clevercsv.Detector().detect(header_text, delimiters=fitting or list(DELIMITERS))
+    return dialect.delimiter if dialect else None
+
+
+def _header_span(lines: Iterator[str], columns: Sequence[str]) -> tuple[int, int]:
+    """The lines of the row that looks most like a header, as a title may hold a column's name too.
+
+    A tie goes to the first row.
+    """
+    # The delimiter is not known yet, so each of them ends a cell.
+    reader = csv.reader(map(_with_commas, lines), skipinitialspace=True)
+    likeness_by_span = {}
+    start = 0
+    with suppress(csv.Error):  # Reading the rows meets the same fault, and reports it with its line.
+        for row in islice(reader, HEADER_WITHIN):
+            if _has_text(row):
+                likeness_by_span[start, reader.line_num] = _likeness(row, columns)
+            start = reader.line_num
+    return max(likeness_by_span, key=likeness_by_span.__getitem__, default=(0, 0))
+
+
+def _with_commas(line: str) -> str:
+    for delimiter in DELIMITERS:
+        line = line.replace(delimiter, ",")
+    return line
+
+
+def _likeness(row: list[str], columns: Sequence[str]) -> tuple[int, ...]:
     """A row is more like a header if it has more of the usual columns, and then if it has an earlier of `columns`."""
-    names = candidate.names()
-    usual_count = len(names.keys() & USUAL_COLUMNS)
+    names = set(map(field_name, row))
+    if names.isdisjoint(columns):
+        return ()
+    usual_count = len(names & USUAL_COLUMNS)
     earliest_column = min(index for index, name in enumerate(columns) if name in names)
     return usual_count, -earliest_column
 
