@@ -10,7 +10,7 @@ from topickeep.core.progress import track
 from topickeep.core.records import Cluster
 from topickeep.core.workload import Explained, Reason, Step, Workload, Written
 from topickeep.text.budget import extract
-from topickeep.text.markup import clean
+from topickeep.text.outputs import clean_summary
 from topickeep.text.sentences import split_all
 
 __all__ = ["Cluster", "Explained", "Extractive", "Reason", "Step", "Summarizer", "Workload", "run"]
@@ -84,6 +84,6 @@ def _cleaned(cluster_id: str, output: object, name: str) -> Written:
     if not isinstance(summary, str | None):
         raise InputError(f"{name} returned a {type(summary).__name__}, not a text.")
     markup: Counter[str] = Counter()
-    plain = None if summary is None else clean(summary, markup)
+    plain = None if summary is None else clean_summary(summary, markup)
     figures = {measure: float(value) for measure, value in measures.items()}
     return Written(cluster_id, plain, [Reason(*reason) for reason in reasons], figures, dict(markup))
