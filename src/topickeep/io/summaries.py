@@ -1,6 +1,5 @@
 """The file of one system's summaries."""
 
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -49,8 +48,7 @@ def read_measures(path: Path) -> dict[str, dict[str, float]]:
     return dict(sorted(measures.items()))
 
 
-def read_removed_markup(path: Path) -> Counter[str]:
-    removed: Counter[str] = Counter()
-    for counts in parquet.read_column(path, "markup"):
-        removed.update(dict(counts))
-    return Counter(dict(sorted(removed.items())))
+def read_with_markup(path: Path) -> list[tuple[str, dict[str, int]]]:
+    """Each summary, with how much markup of each kind was removed from it."""
+    rows = parquet.read(path, "summary", "markup").to_pylist()
+    return [(row["summary"], dict(row["markup"])) for row in rows]

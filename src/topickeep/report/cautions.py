@@ -8,10 +8,12 @@ import pandas as pd
 from topickeep.analysis.choice import as_good_as_best
 from topickeep.report.overview import Results, source_audit
 from topickeep.report.wording import listed
+from topickeep.text.faults import CUT_OFF
 
 # A study gets a caution when it passes one of these limits.
 MOST_LENGTH_RATIO = 1.1  # the longest system's mean length over the shortest's
 NOTABLE_UNKNOWN_SHARE = 0.01  # the share of a system's summaries that have no known word
+NOTABLE_CUT_OFF_SHARE = 0.1  # the share of a system's summaries that stop mid-sentence, beyond gold's share
 FEWEST_CLUSTERS = 30
 LEAST_COVERAGE = 0.99  # a system's clusters, as a share of the most that any system has
 FEWEST_SEEDS = 10
@@ -30,6 +32,7 @@ def cautions(results: Results, about: dict[str, Any]) -> Iterator[str]:
     yield from _unequal_lengths(rivals, about["equal_words"])
     yield from _too_short(clusters_scored.kl_equal_length, about["equal_words"])
     yield from _no_known_word(board)
+    yield from _cut_off(results["audit"], about["rivals"])
     yield from _few_clusters(clusters_scored.kl)
     yield from _flagged_clusters(source_audit(results), about["dropped"])
     yield _choice_of_k(results["coherence"], len(results["topics"]))
@@ -86,6 +89,19 @@ def _no_known_word(board: pd.DataFrame) -> Iterator[str]:
     shares = board[board.metric == "no_known_word"]
     for row in shares[shares["mean"] >= NOTABLE_UNKNOWN_SHARE].itertuples():
         yield f"{row.mean:.0%} of the summaries of {row.system} are empty or have no known word, and score as uniform."
+
+
+def _cut_off(audit: pd.DataFrame, rivals: list[str]) -> Iterator[str]:
+    counts = audit[audit["item"] == CUT_OFF].set_index("system")
+    shares = (counts["count"] / counts.total).dropna()
+    usual_share = shares.get("gold", 0.0)  # Where the references are headlines, a missing stop means nothing.
+    notable = shares[shares.index.isin(rivals) & (shares - usual_share >= NOTABLE_CUT_OFF_SHARE)]
+    if not notable.empty:
+        systems = [f"{system} ({share:.0%})" for system, share in notable.items()]
+        yield (
+            f"Many summaries of {listed(systems)} stop mid-sentence. If a limit on tokens cut them off, the scores "
+            "measure that limit as well as the system."
+        )
 
 
 def _few_clusters(clusters: pd.Series) -> Iterator[str]:

@@ -9,8 +9,9 @@ from topickeep.core.records import Listing
 from topickeep.io import parquet
 from topickeep.io.clusters import read_markup, read_roster
 from topickeep.io.result_csv import write_csv
-from topickeep.io.summaries import read_removed_markup
+from topickeep.io.summaries import read_with_markup
 from topickeep.stages import Outputs
+from topickeep.text.faults import Faults, count_faults
 
 Row = tuple[str, str, int, int | None]  # whose texts, what was counted, how many, and out of how many
 
@@ -26,15 +27,17 @@ def run(
     systems: list[str],
 ) -> None:
     flagged = parquet.read(flags).to_pandas()
-    rows = _faults([listing for listing in read_roster(roster) if listing.in_limit], flagged)
+    rows = _source_faults([listing for listing in read_roster(roster) if listing.in_limit], flagged)
     rows += _words("sources", documents, read_markup(markup))
     for system, system_summaries, system_vectors in zip(systems, summaries, vectors, strict=True):
-        rows += _words(system, system_vectors, read_removed_markup(system_summaries))
+        faults = count_faults(read_with_markup(system_summaries))
+        rows += _summary_faults(system, faults)
+        rows += _words(system, system_vectors, faults.removed)
     write_csv(output.audit, rows, ["system", "item", "count", "total"])
     write_csv(output.flagged_documents, flagged)
 
 
-def _faults(roster: list[Listing], flagged: pd.DataFrame) -> list[Row]:
+def _source_faults(roster: list[Listing], flagged: pd.DataFrame) -> list[Row]:
     listed_documents = sum(listing.listed_documents for listing in roster)
     kept_documents = sum(listing.documents for listing in roster)
     empty_clusters = sum(not listing.documents for listing in roster)
@@ -45,6 +48,10 @@ def _faults(roster: list[Listing], flagged: pd.DataFrame) -> list[Row]:
         ("sources", "boilerplate documents", (flagged.flag == "boilerplate").sum(), kept_documents),
         ("sources", "flagged clusters", flagged.id.nunique(), len(roster) - empty_clusters),
     ]
+
+
+def _summary_faults(system: str, faults: Faults) -> list[Row]:
+    return [(system, item, count, faults.summaries) for item, count in faults.by_name().items()]
 
 
 def _words(name: str, vectors: Path, markup: Counter[str]) -> list[Row]:
