@@ -4,47 +4,25 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, tee
 
-from topickeep.text.language import language
+from topickeep.text.counting import counted_words, word_starts
 from topickeep.text.sentences import split_sentences
 from topickeep.text.words import words
 
-# A word is a run between spaces with a letter or digit in it. The "'s" and "n't" of tokenized text are not
-# words, so that a text has one length whether it is tokenized or not.
-CLITIC = r"(?:n['’]t|['’](?:s|d|m|ll|re|ve))"
-WORD = re.compile(
-    r"(?<!\S)"  # The run starts after a space or at the start of the text,
-    rf"(?!{CLITIC}(?!\S))"  # is not a clitic on its own,
-    r"\S*?[^\W_]\S*"  # and has a letter or digit somewhere.
-)
-
-# Kana and Chinese characters are written without spaces. Each counts as a word, and ends a word in another script.
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-UNSPACED_LETTER = rf"(?=\w)[{UNSPACED}]"
-SPACED_CHARACTER = rf"[^\s{UNSPACED}]"
-SPACED_LETTER_OR_DIGIT = rf"[^\W_{UNSPACED}]"
-SPACED_WORD = rf"(?<!{SPACED_CHARACTER}){SPACED_CHARACTER}*?{SPACED_LETTER_OR_DIGIT}{SPACED_CHARACTER}*"
-CHARACTER_OR_WORD = re.compile(f"{UNSPACED_LETTER}|{SPACED_WORD}")
-
 SHORTEST_FILLER = 6  # A sentence needs this many words to fill the gap that a longer one has left.
-FINISHED = re.compile(r"[.!?。！？।]\W*$")  # A finished sentence ends in a stop, perhaps followed by other marks.
-
-
-def word_pattern() -> re.Pattern[str]:
-    """What counts as a word in the current language. In Chinese and Japanese, each character is a word."""
-    return CHARACTER_OR_WORD if language() in {"zh", "ja"} else WORD
+FINISHED = re.compile(r"[.!?。！？।។။]\W*$")  # A finished sentence ends in a stop, perhaps followed by other marks.
 
 
 def count_words(text: str) -> int:
-    return len(word_pattern().findall(text))
+    return len(counted_words(text))
 
 
 def first_words(text: str, count: int) -> str:
     """The first `count` words of a text, with any punctuation that follows the last of them."""
-    later_words = islice(word_pattern().finditer(text), count, None)
-    first_word_cut = next(later_words, None)
-    if first_word_cut is None:
+    later_starts = islice(word_starts(text), count, None)
+    cut = next(later_starts, None)
+    if cut is None:
         return text
-    return text[: first_word_cut.start()].rstrip()
+    return text[:cut].rstrip()
 
 
 def choose(sentences: Sequence[str], ranking: Iterable[int], budget: int) -> list[int]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 ENGLISH = "en"
+WITHOUT_STOP_WORDS = {"az", "km", "lo", "my"}  # These have rules for their letters or their words all the same.
 _current = ContextVar("language", default=ENGLISH)
 language = _current.get
 
@@ -28,8 +29,13 @@ def per_language(make: Callable[[], T]) -> Callable[[], T]:
     return wraps(make)(lambda: made(language()))
 
 
+def has_dotless_i() -> bool:
+    """In Turkish and Azerbaijani, I is the capital of ı, and İ that of i."""
+    return language() in {"tr", "az"}
+
+
 def languages() -> list[str]:
-    """Those with stop words, by ISO 639-1 code. Thai has no spaces, and its letters are not words."""
+    """Those that we have rules for, by ISO 639-1 code."""
     import stopwordsiso
 
-    return sorted(stopwordsiso.langs() - {"th"})
+    return sorted(stopwordsiso.langs() | WITHOUT_STOP_WORDS)

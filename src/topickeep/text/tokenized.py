@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from topickeep.io import parquet
-from topickeep.text.budget import word_pattern
+from topickeep.text.counting import counted_words
+from topickeep.text.language import has_dotless_i
 from topickeep.text.ragged import Numbers, starts_of
 from topickeep.text.words import words
 
@@ -179,7 +180,10 @@ class _Numberer:
 
     def _split(self, chunks: pa.Array) -> pa.ListArray:
         """Each chunk's packed tokens. Most chunks are one plain word, which Arrow finds without our slower rules."""
-        cores = pc.ascii_lower(pc.ascii_trim(chunks, PUNCTUATION))
+        cores = pc.ascii_trim(chunks, PUNCTUATION)
+        if has_dotless_i():
+            cores = pc.replace_substring(cores, "I", "ı")
+        cores = pc.ascii_lower(cores)
         is_plain = pc.ascii_is_alnum(cores).to_numpy(zero_copy_only=False)
         plain_numbers = np.fromiter(map(self.numbers.__getitem__, cores.filter(is_plain).to_pylist()), np.int32)
         plain_tokens = pa.ListArray.from_arrays(np.arange(len(plain_numbers) + 1), 2 * plain_numbers + 1)
@@ -189,7 +193,7 @@ class _Numberer:
         return pa.concat_arrays([plain_tokens, other_tokens]).take(np.argsort(plain_first))
 
     def _split_by_rules(self, chunk: str) -> list[int]:
-        counted_parts = word_pattern().findall(chunk)
+        counted_parts = counted_words(chunk)
         packed = []
         for part in counted_parts or [chunk]:
             for place, word in enumerate(words(part)):

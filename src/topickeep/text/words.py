@@ -11,10 +11,23 @@ import Stemmer
 import sumy
 from numpy.typing import NDArray
 
-from topickeep.text.language import ENGLISH, language, per_language
+from topickeep.text.language import ENGLISH, has_dotless_i, language, per_language
+from topickeep.text.unspaced import PHRASE, split_phrase
 
 NON_ASCII = re.compile(r"[^\x00-\x7f]+")
-UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA")
+# Scripts without spaces, and without a dictionary here, by how their characters' names begin.
+UNSPACED_SCRIPTS = (
+    "CJK",
+    "HIRAGANA",
+    "KATAKANA",
+    "HALFWIDTH KATAKANA",
+    "YI ",
+    "TAI ",
+    "NEW TAI",
+    "JAVANESE",
+    "BALINESE",
+)
+DOTTED_I = "i\u0307"  # what `str.lower` makes of İ
 SOFT_HYPHEN = "\u00ad"
 END = "\0"  # stands between texts that are split together
 SKIP, BOUNDARY = -1, -2
@@ -32,15 +45,23 @@ FOLD = bytes(map(_fold_byte, range(256)))  # bytes translate many times faster t
 
 
 def words(text: str) -> list[str]:
-    """Lower-case runs of letters and digits, in any script. A Chinese or Japanese character is a word."""
+    """Lower-case runs of letters and digits, in any script. A Chinese or Japanese character is a word.
+
+    Thai, Lao, Khmer and Burmese are split into words whatever the language is.
+    """
     if not text.isascii():
-        text = NON_ASCII.sub(lambda run: _fold_run(run[0]), unicodedata.normalize("NFC", text))
+        composed = unicodedata.normalize("NFC", text)
+        folded = NON_ASCII.sub(lambda run: _fold_run(run[0]), composed)
+        text = folded.replace(DOTTED_I, "i")
+    if has_dotless_i():
+        text = text.replace("I", "ı")
     return text.encode().translate(FOLD).decode().split()
 
 
 @lru_cache(maxsize=2**16)
 def _fold_run(run: str) -> str:
-    return "".join(map(_fold_character, run))
+    spaced = PHRASE.sub(lambda phrase: f" {' '.join(split_phrase(phrase[0]))} ", run)
+    return "".join(map(_fold_character, spaced))
 
 
 def _fold_character(character: str) -> str:
@@ -49,7 +70,7 @@ def _fold_character(character: str) -> str:
     is_variation_selector = "\ufe00" <= character <= "\ufe0f"
     if unicodedata.category(character)[0] not in "LMN" or is_variation_selector:
         return " "
-    plain = unicodedata.normalize("NFKC", character).lower().replace("i\u0307", "i")  # from Turkish İ
+    plain = unicodedata.normalize("NFKC", character).lower()
     return f" {plain} " if unicodedata.name(character, "").startswith(UNSPACED_SCRIPTS) else plain
 
 
