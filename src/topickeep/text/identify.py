@@ -3,27 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from topickeep.text.language import ENGLISH, languages, reading_in
-from topickeep.text.words import stop_words, words
+from topickeep.text.language import ENGLISH, languages
 
 SAMPLED_TEXTS = 200
 SAMPLED_CHARACTERS = 1000  # Only this much of each text is read.
+MOST_FOREIGN_SHARE = 0.2
+FEWEST_LATIN_CHARACTERS = 80  # Fewer may be only names: CLD2 takes "Rio de Janeiro, La Paz win bids" for Portuguese.
+LAST_LATIN = "\u024f"
 
-# These words make up about a seventh of English prose, and next to none of any other language's.
-ONLY_ENGLISH = frozenset(
-    {"the", "and", "that", "with", "this", "from", "which", "were", "been", "have", "they", "their"}
-)
-LEAST_ENGLISH_SHARE = 0.02  # A text is doubtful if those words make up less of it than this.
-LAST_LATIN = "\u024f"  # A word that sorts after this letter is in another script.
-
-# To name a language, its stop words must occur this often. In the Latin script, some occur by chance.
-FEWEST_STOP_WORDS_IN_LATIN = 6
-FEWEST_STOP_WORDS_IN_OTHER_SCRIPT = 1
-
-# Headlines and keywords lack English function words too. So Latin text in no known language is taken for
-# foreign only if the doubtful words exceed both this number and this share of the sample.
-MOST_DOUBTFUL_WORDS = 200
-MOST_DOUBTFUL_SHARE = 0.8
+UNKNOWN = "un"
+ISO_CODES = {"iw": "he", "nn": "no", "zh-Hant": "zh"}  # where CLD2's codes are not ours
 
 
 def other_language(texts: Sequence[str]) -> str | None:
@@ -32,55 +21,40 @@ def other_language(texts: Sequence[str]) -> str | None:
     The result is None if four fifths of the sample may be English.
     """
     sample = _sample(texts)
-    doubtful_words: Counter[str] = Counter()
-    for text_words in sample:
-        if _is_doubtful(text_words):
-            doubtful_words.update(text_words)
-    doubtful_count = doubtful_words.total()
-    sample_count = sum(len(text_words) for text_words in sample)
-    if doubtful_count <= sample_count / 5:
+    foreign_texts = []
+    characters_by_language: Counter[str] = Counter()
+    for text in sample:
+        code = _identify(text)
+        may_be_english = code == ENGLISH or (code == UNKNOWN and _is_mostly_latin(text))
+        if not may_be_english:
+            foreign_texts.append(text)
+            characters_by_language[code] += len(text)
+
+    foreign_text = "".join(foreign_texts)
+    if len(foreign_text) <= MOST_FOREIGN_SHARE * sum(map(len, sample)):
         return None
-
-    in_other_script = _is_mostly_in_other_script(doubtful_words)
-    code = _language_by_stop_words(doubtful_words, in_other_script)
-    if code is not None:
-        return code
-    too_many_doubtful = doubtful_count > max(MOST_DOUBTFUL_WORDS, MOST_DOUBTFUL_SHARE * sample_count)
-    return "" if in_other_script or too_many_doubtful else None
+    if len(foreign_text) < FEWEST_LATIN_CHARACTERS and _is_mostly_latin(foreign_text):
+        return None
+    commonest, _ = characters_by_language.most_common(1)[0]
+    return commonest if commonest in languages() else ""
 
 
-def _sample(texts: Sequence[str]) -> list[list[str]]:
-    """The opening words of some texts, taken at even steps through the corpus."""
+def _sample(texts: Sequence[str]) -> list[str]:
+    """The openings of some texts, taken at even steps through the corpus."""
     step = len(texts) // SAMPLED_TEXTS + 1
-    return [words(text[:SAMPLED_CHARACTERS]) for text in texts[::step]]
+    return [text[:SAMPLED_CHARACTERS] for text in texts[::step]]
 
 
-def _is_doubtful(text_words: list[str]) -> bool:
-    english_words = [word for word in text_words if word in ONLY_ENGLISH]
-    return len(english_words) < LEAST_ENGLISH_SHARE * len(text_words)
+def _identify(text: str) -> str:
+    import pycld2
+
+    printable = "".join(character if character.isprintable() else " " for character in text)  # CLD2 refuses the rest.
+    _, _, likeliest_languages = pycld2.detect(printable, isPlainText=True, hintLanguage=ENGLISH, bestEffort=True)
+    _, code, _, _ = likeliest_languages[0]
+    return str(ISO_CODES.get(code, code))
 
 
-def _is_mostly_in_other_script(word_counts: Counter[str]) -> bool:
-    in_other_script = sum(count for word, count in word_counts.items() if word > LAST_LATIN)
-    return in_other_script > word_counts.total() / 2
-
-
-def _language_by_stop_words(word_counts: Counter[str], in_other_script: bool) -> str | None:
-    """The language whose stop words occur most often, provided that they make up over an eighth of the words."""
-    occurrences = {code: _count_stop_words(word_counts, code) for code in languages()}
-    likeliest = max(occurrences, key=lambda code: occurrences[code])
-    fewest = FEWEST_STOP_WORDS_IN_OTHER_SCRIPT if in_other_script else FEWEST_STOP_WORDS_IN_LATIN
-    if occurrences[likeliest] >= fewest and occurrences[likeliest] > word_counts.total() / 8:
-        return likeliest
-    return None
-
-
-def _count_stop_words(word_counts: Counter[str], code: str) -> int:
-    """How often a language's stop words occur, leaving out those that it shares with English."""
-    distinctive = _stop_words_of(code) - _stop_words_of(ENGLISH)
-    return sum(word_counts[word] for word in distinctive & word_counts.keys())
-
-
-def _stop_words_of(code: str) -> frozenset[str]:
-    with reading_in(code):
-        return stop_words()
+def _is_mostly_latin(text: str) -> bool:
+    letters = list(filter(str.isalpha, text))
+    latin_letters = [letter for letter in letters if letter <= LAST_LATIN]
+    return 2 * len(latin_letters) >= len(letters)
