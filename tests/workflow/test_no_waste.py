@@ -57,7 +57,7 @@ def test_changes_that_leave_the_sources_as_they_were_redo_no_gpu_work(project):
     corpus = project.folder / "test.jsonl"
     first, rest = corpus.read_text().split("\n", 1)
     corpus.write_text(f"{json.dumps(json.loads(first) | {'references': ['Mended.']})}\n{rest}\n")
-    run = project.run(SUMMARIES, env=with_versions(project, beautifulsoup4="99", pandas="99"))
+    run = project.run(SUMMARIES, env=with_versions(project, chardet="99", pandas="99"))
     assert {"prepare", "prepare_train", "summarize_gpu"} <= set(run.jobs)
     assert "Due: train news.mine.1: it follows prepare_train news" in run.output
     assert project.calls() == []
@@ -122,6 +122,6 @@ def test_no_edit_of_ours_outside_a_network_retrains_it_and_none_at_all_downloads
     assert len(before) == 4 + 1 + 1
     for file in "io/result_csv.py", "io/parquet.py", "stages/train.py", "neural/hub.py", "neural/search.py":
         (code / file).write_text(f"{(code / file).read_text()}\nEDITED = True\n")
-    assert recipes(env=with_versions(project, beautifulsoup4="99", pandas="99", transformers="99")) == before
+    assert recipes(env=with_versions(project, chardet="99", pandas="99", transformers="99")) == before
     edit(code / "neural/trainer.py", "class Trainer", "EDITED = True\nclass Trainer")
     assert [title for title, recipe in recipes().items() if recipe != before[title]] == ["train news.hi_map.1"]

@@ -72,6 +72,7 @@ rule ratings:
         **stage.resources,
     params:
         file=lambda wildcards: settings(wildcards).ratings,
+        encoding=lambda wildcards: settings(wildcards).encoding,
         systems=systems,
     message:
         TITLE
@@ -182,6 +183,10 @@ rule audit:
         documents=rules.infer.output.documents,
         summaries=all_summaries,
         vectors=for_each_system(rules.kl.output.vectors),
+        source_notes=rules.prepare.output.notes,
+        system_notes=lambda wildcards: expand(
+            rules.summarize.output.notes, dataset=wildcards.dataset, system=systems(wildcards), shard=1
+        ),
     output:
         audit=result("{dataset}/audit.csv"),
         flagged_documents=result("{dataset}/flagged_documents.csv"),

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from topickeep.api.inputs import Corpus, File, Summaries, table_file, temporary_folder
+from topickeep.api.inputs import Corpus, File, Summaries, table_file
 from topickeep.api.scoring import score
+from topickeep.api.scratch import scratch_folder
 from topickeep.config.plugins import listed
 from topickeep.core.errors import InputError
 from topickeep.core.progress import log
-from topickeep.io.files.rows import read_id, read_records
-from topickeep.io.ratings import read_ratings
+from topickeep.io.files.columns import MISSING, pick
+from topickeep.io.files.decoding import decoding_as
+from topickeep.io.files.text_lists import as_texts, joined
+from topickeep.io.ratings import rated_rows, read_ratings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,9 +39,17 @@ def agree(
 
     # Studies of people's ratings often give each rater, and so each system, a part of the clusters.
     options.setdefault("partial", True)
-    with temporary_folder() as folder:
-        file = table_file(ratings, folder / "ratings.jsonl")
-        texts = _rated_summaries(file) if summaries is None else summaries
+    # They also include bad summaries, other clusters' summaries and the references on purpose.
+    if options.get("check") is None:
+        options["check"] = "unless_by_id"
+    options.setdefault("allow_copies", True)
+    with scratch_folder() as scratch, decoding_as(options.get("encoding"), options.get("language")):
+        file = table_file(ratings, "the ratings", scratch)
+        texts: Any = summaries
+        if summaries is None:
+            options["columns"] = dict(options.get("columns") or {})
+            column = options["columns"].pop("summary", "summary")
+            texts = _rated_summaries(file, column if isinstance(column, str) else column[0])
         scores = score(corpus, texts, [*(listed(metrics) or DEFAULT), "words"], **options)
         rows = [
             (system, cluster_id, name, value)
@@ -61,13 +72,16 @@ def _check_matched(file: Path, rated: list[tuple[str, str]], scored: set[tuple[s
     log.warning(message)
 
 
-def _rated_summaries(file: Path) -> dict[str, dict[str, str]]:
+def _rated_summaries(file: Path, column: str) -> dict[str, dict[str, str]]:
     by_system: dict[str, dict[str, str]] = {}
-    for place, record in read_records(file, ["system"]):
-        text = record.get("summary")
-        if not isinstance(text, str):
-            raise InputError(f"{place}: has no 'summary'. Add that column, or give the systems' files too.")
-        by_id = by_system.setdefault(str(record.get("system", "")).strip(), {})
-        if by_id.setdefault(read_id(place, record), text) != text:
+    for place, system, cluster_id, record in rated_rows(file):
+        cell = pick(record, column)
+        if cell is MISSING:
+            raise InputError(
+                f"{place}: has no '{column}'. Name that column in `columns`, or give the systems' files too."
+            )
+        text = joined(as_texts(place, column, cell))
+        by_id = by_system.setdefault(system, {})
+        if by_id.setdefault(cluster_id, text) != text:
             raise InputError(f"{place}: an earlier row has another summary for this system and id.")
     return by_system

@@ -1,66 +1,110 @@
 """A caller's corpus and summaries as the files and settings that a study takes."""
 
-import json
 import os
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
+from topickeep.api.objects import cluster_records, is_table_object, rows_of, transposed
+from topickeep.api.scratch import Scratch
+from topickeep.config.plugins import load_dataset
 from topickeep.core.errors import InputError
+from topickeep.core.records import Cluster, Listing
+from topickeep.datasets import Dataset, Split, load
+from topickeep.datasets._downloads import cached_download
 
 if TYPE_CHECKING:
     import pandas as pd
 
 File: TypeAlias = str | os.PathLike[str]
-Corpus: TypeAlias = "File | pd.DataFrame | Iterable[Mapping[str, Any] | Iterable[str] | str]"
+Corpus: TypeAlias = "File | pd.DataFrame | Mapping[Any, Any] | Iterable[Mapping[str, Any] | Iterable[str] | str]"
 OneSystem: TypeAlias = "File | pd.DataFrame | Mapping[Any, str] | Iterable[str]"
 Summaries: TypeAlias = "OneSystem | Mapping[str, OneSystem] | Iterable[os.PathLike[str]]"
 ONLY_SYSTEM = "system"  # the name of a system that was given none
 
 
-@contextmanager
-def temporary_folder() -> Iterator[Path]:
-    """For a caller's data in memory. Errors name its files without this folder, which the caller never saw."""
-    with tempfile.TemporaryDirectory(prefix="topickeep-") as folder:
-        try:
-            yield Path(folder)
-        except InputError as error:
-            raise InputError(str(error).replace(f"{folder}/", "")) from None
+class Reading(TypedDict, total=False):
+    """How to read the files. These are the options of a study's dataset."""
+
+    format: str
+    language: str | None
+    columns: Mapping[str, str | Sequence[str]] | None
+    encoding: str | None
+    layout: str | None
+    sentence_lists: str | Sequence[str] | None
+    dataset: Mapping[str, Any] | None  # any others, such as the `config` of a dataset on the Hub
 
 
-def corpus_file(corpus: Corpus, path: Path) -> Path:
-    """An item is a record, a list of documents or one document."""
+def named_in(reading: Reading, role: str) -> list[str] | None:
+    """The columns that the user names for that role, if they name any."""
+    named = (reading.get("columns") or {}).get(role)
+    if named is None:
+        return None
+    return [named] if isinstance(named, str) else list(named)
+
+
+def corpus_path(corpus: Corpus, reading: Reading, scratch: Scratch, split: Split = "test") -> Path:
     if isinstance(corpus, str | os.PathLike):
         return Path(corpus)
-    records = (item if isinstance(item, Mapping) else {"documents": item} for item in _rows(corpus))
-    return _write(path, records)
+    records = cluster_records(corpus, split, named_in(reading, "documents") or [])
+    return scratch.write("the corpus" if split == "test" else "the train corpus", records)
 
 
-def systems_files(summaries: Summaries, folder: Path) -> dict[str, Path]:
+def open_dataset(path: Path, reading: Reading, **settings: Any) -> Dataset:
+    """For the Hugging Face Hub, the path is the dataset's name."""
+    given = {**reading, **(reading.get("dataset") or {}), **settings}
+    given["name" if given.get("format") == "huggingface" else "test"] = str(path)
+    if given.get("columns") == {}:
+        del given["columns"]
+    return load_dataset({key: value for key, value in given.items() if value is not None and key != "dataset"})
+
+
+def load_split(dataset: Dataset, split: Split) -> tuple[list[Cluster], list[Listing]]:
+    """From the user's files of that split, or else from the official ones, which stay in the user's cache."""
+    if path := getattr(dataset, split):
+        files = dataset.files(path, split)
+    else:
+        files = [cached_download(url, file) for url, file in dataset.downloads(split).items()]
+    clusters, roster, _ = load(dataset, files, split)
+    return clusters, roster
+
+
+def systems_files(summaries: Summaries, scratch: Scratch) -> dict[str, Path]:
     """A file for each system."""
-    numbered = enumerate(_by_system(summaries).items(), 1)
-    return {str(name): _summaries_file(texts, folder / f"summaries {n}.jsonl") for n, (name, texts) in numbered}
+    files = {}
+    for name, texts in _by_system(summaries).items():
+        is_file = isinstance(texts, str | os.PathLike)
+        files[str(name)] = Path(texts) if is_file else scratch.write(f"the system '{name}'", _summary_records(texts))
+    return files
+
+
+def table_file(table: "File | pd.DataFrame", label: str, scratch: Scratch) -> Path:
+    if isinstance(table, str | os.PathLike):
+        return Path(table)
+    return scratch.write(label, transposed(table) if isinstance(table, Mapping) else rows_of(table))
 
 
 def _by_system(summaries: Any) -> Mapping[Any, Any]:
     """A file's stem names its system, and so does a table's `system` column."""
     if isinstance(summaries, str | os.PathLike):
         return _by_stem([summaries])
-    if hasattr(summaries, "columns"):
-        has_systems = "system" in summaries.columns
-        return dict(iter(summaries.groupby("system", sort=False))) if has_systems else {ONLY_SYSTEM: summaries}
-    if isinstance(summaries, Mapping):
-        is_by_id = all(isinstance(text, str) for text in summaries.values())
+    if isinstance(summaries, Mapping) and not _is_dict_of_columns(summaries):
+        is_by_id = all(isinstance(text, str | None) for text in summaries.values())
         return {ONLY_SYSTEM: summaries} if is_by_id else summaries
-    items = list(summaries)
-    are_files = items and all(isinstance(item, os.PathLike) for item in items)
-    return _by_stem(items) if are_files else {ONLY_SYSTEM: items}
+    is_table = is_table_object(summaries) or isinstance(summaries, Mapping)
+    items: list[Any] = list(transposed(summaries) if isinstance(summaries, Mapping) else rows_of(summaries))
+    if items and all(isinstance(item, os.PathLike) for item in items):
+        return _by_stem(items)
+    if not is_table:
+        return {ONLY_SYSTEM: items}
+    rows_by_system: dict[Any, list[Any]] = {}
+    for row in items:
+        rows_by_system.setdefault(row.get("system", ONLY_SYSTEM), []).append(row)
+    return rows_by_system or {ONLY_SYSTEM: []}
 
 
-def table_file(table: "File | pd.DataFrame", path: Path) -> Path:
-    return Path(table) if isinstance(table, str | os.PathLike) else _write(path, _rows(table))
+def _is_dict_of_columns(summaries: Mapping[Any, Any]) -> bool:
+    return "id" in summaries and not isinstance(summaries["id"], str)
 
 
 def _by_stem(files: list[File]) -> dict[str, Path]:
@@ -73,24 +117,9 @@ def _by_stem(files: list[File]) -> dict[str, Path]:
     return named
 
 
-def _summaries_file(summaries: Any, path: Path) -> Path:
-    if isinstance(summaries, str | os.PathLike):
-        return Path(summaries)
-    if isinstance(summaries, Mapping):
-        return _write(path, ({"id": key, "summary": text} for key, text in summaries.items()))
-    return _write(path, (row if isinstance(row, Mapping) else {"summary": row} for row in _rows(summaries)))
-
-
-def _rows(table: Any) -> Iterable[Any]:
-    return table.to_dict("records") if hasattr(table, "columns") else table  # type: ignore[no-any-return]
-
-
-def _write(path: Path, records: Iterable[Mapping[str, Any]]) -> Path:
-    def plain(value: Any) -> Any:
-        if hasattr(value, "tolist"):
-            return value.tolist()
-        return list(value) if isinstance(value, Iterable) else str(value)
-
-    with path.open("w") as file:
-        file.writelines(f"{json.dumps(record, default=plain)}\n" for record in records)
-    return path
+def _summary_records(summaries: Any) -> Iterable[Mapping[str, Any]]:
+    if not isinstance(summaries, Mapping):
+        return (row if isinstance(row, Mapping) else {"summary": row} for row in rows_of(summaries))
+    if _is_dict_of_columns(summaries):
+        return transposed(summaries)
+    return ({"id": key, "summary": text} for key, text in summaries.items())

@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from topickeep import summarizers
-from topickeep.api.inputs import Corpus, File, Summaries, corpus_file, systems_files, temporary_folder
+from topickeep.api.importing import dataset_and_importers, imported_texts
+from topickeep.api.inputs import Corpus, File, Reading, Summaries, corpus_path, load_split, systems_files
+from topickeep.api.scratch import scratch_folder
 from topickeep.api.steps import run_steps
 from topickeep.config import load_sections, typed_metrics
-from topickeep.config.plugins import Wanted, listed, load_dataset, load_metrics, load_system, measure_names
+from topickeep.config.plugins import Wanted, listed, load_metrics, measure_names
 from topickeep.config.sections import Topics
 from topickeep.core.errors import InputError, at
 from topickeep.core.extras import explaining_missing
 from topickeep.core.progress import log
 from topickeep.core.workload import Step, Workload
-from topickeep.datasets import load
 from topickeep.metrics import Sources
 from topickeep.text.annotation.packages import fetch
 from topickeep.text.language import ENGLISH, reading_in
@@ -35,54 +35,47 @@ def score(
     summaries: Summaries,
     metrics: Sequence[str] | str | None = None,
     *,
-    format: str = "corpus",
-    language: str | None = None,
     ids: File | None = None,
-    check: bool = True,
+    check: bool | Literal["unless_by_id"] = True,
     partial: bool = False,
+    allow_copies: bool = False,
     topic_model: File | None = None,
     save_topic_model: File | None = None,
     topics: Mapping[str, Any] | None = None,
     rouge: Mapping[str, Any] | None = None,
     content_kept: Mapping[str, Any] | None = None,
     explain: bool = False,
+    **reading: Unpack[Reading],
 ) -> "pd.DataFrame":
     """A table of `system`, `id`, `metric` and `value`.
 
     `summaries` is a path, texts in the corpus's order, texts by id, a DataFrame, or several of those by system name.
-    `topics`, `rouge` and `content_kept` are as in a study; `ids`, `check` and `partial` are the options of `imported`.
+    `topics`, `rouge` and `content_kept` are as in a study. `ids`, `check`, `partial` and `allow_copies` are the
+    options of `imported`, and `format`, `language`, `columns`, `encoding` and `layout` those of a dataset.
     `explain` adds the columns `dropped_words` and `dropped_sentence`, which the rows of `content_kept` fill.
     The table's `attrs` hold each metric's `signatures` and `higher_is_better`.
     """
-    with temporary_folder() as folder, explaining_missing():
-        file = corpus_file(corpus, folder / "corpus.jsonl")
-        dataset = load_dataset({"format": format, "language": language, "test": file})
+    with scratch_folder() as scratch, explaining_missing():
+        corpus_file = corpus_path(corpus, reading, scratch)
+        options = {"ids": ids, "check": check, "partial": partial, "allow_copies": allow_copies}
+        dataset, importers = dataset_and_importers(corpus_file, systems_files(summaries, scratch), reading, options)
         with at("options"):
             sections = load_sections({"topics": topics, "rouge": rouge, "content_kept": content_kept})
         typed = listed(metrics) or [*DEFAULT, *typed_metrics(sections)]
         typed = listed([*typed, "content_kept"] if explain else typed)
         wanted = load_metrics(typed, sections.rouge, sections.content_kept, {"corpus": dataset})
-        options = {"ids": ids, "check": check, "partial": partial}
-        importers = {
-            system: load_system("imported", options | {"files": path}, {"corpus": dataset})
-            for system, path in systems_files(summaries, folder).items()
-        }
 
         with reading_in(dataset.language or ENGLISH):
-            clusters, roster, _ = load(dataset, dataset.files(file, "test"), "test")
+            clusters, roster = load_split(dataset, "test")
             work = Workload(clusters, dataset.words, roster)
-            texts = {system: _texts(importer, work) for system, importer in importers.items()}
+            texts = {system: imported_texts(system, importer, work) for system, importer in importers.items()}
             sources = Sources(clusters)
-            scores, dropped = _score_with_metrics(sources, texts, wanted, folder)
+            scores, dropped = _score_with_metrics(sources, texts, wanted, scratch.folder)
             if save_topic_model or TOPIC_MEASURES.keys() & typed:
                 equal_words = dataset.common_length()
                 divergences = _divergences(sources, texts, sections.topics, equal_words, topic_model, save_topic_model)
                 scores = {system: scores[system] | divergences[system] for system in texts}
     return _table(scores, measure_names(typed), dropped if explain else None, is_named=bool(metrics))
-
-
-def _texts(system: summarizers.Summarizer, work: Workload) -> dict[str, str]:
-    return {row.id: row.summary for row in summarizers.run(system, work) if row.summary is not None}
 
 
 def _score_with_metrics(

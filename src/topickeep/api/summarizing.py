@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from topickeep import summarizers
-from topickeep.api.inputs import Corpus, corpus_file, temporary_folder
+from topickeep.api.inputs import Corpus, Reading, corpus_path, load_split, open_dataset
+from topickeep.api.scratch import scratch_folder
 from topickeep.api.steps import run_steps
-from topickeep.config.plugins import load_dataset, load_system
+from topickeep.config.plugins import load_system
 from topickeep.core.extras import explaining_missing
 from topickeep.core.progress import track
-from topickeep.core.records import Cluster
+from topickeep.core.records import Cluster, Listing
 from topickeep.core.workload import Step, Workload, Written
-from topickeep.datasets import Dataset, Split, cleaned, load
-from topickeep.datasets._downloads import cached_download
+from topickeep.datasets import Dataset, cleaned
+from topickeep.datasets.corpus.column_choice import UnclearReferences
+from topickeep.datasets.corpus.options import Tabular
 from topickeep.summarizers import Summarizer
 from topickeep.text.annotation.annotator import Annotator
 from topickeep.text.annotation.packages import fetch
@@ -51,18 +53,17 @@ def summarize_corpus(
     method: str = "lexrank",
     words: int | None = None,
     *,
-    format: str = "corpus",
-    language: str | None = None,
     train: "Corpus | None" = None,
     **options: Any,
 ) -> "pd.DataFrame":
     """A table of `id`, `summary` and, for a method that gives them, `reasons`.
 
-    `corpus` is a path or, in memory, records, lists of documents or a DataFrame. `options` are the method's.
+    `corpus` is a path or, in memory, records, lists of documents or a DataFrame. `options` are the method's, and
+    those that say how to read the corpus: `format`, `language`, `columns`, `encoding` and `layout`.
     """
     import pandas as pd
 
-    rows = summaries(corpus, method, words, format=format, language=language, train=train, **options)
+    rows = summaries(corpus, method, words, train=train, **options)
     table = pd.DataFrame({"id": [row.id for row in rows], "summary": [row.summary for row in rows]})
     if any(row.reasons for row in rows):
         table["reasons"] = [[reason._asdict() for reason in row.reasons] for row in rows]
@@ -74,27 +75,37 @@ def summaries(
     method: str,
     words: int | None,
     *,
-    format: str = "corpus",
-    language: str | None = None,
     train: "Corpus | None" = None,
     fields: dict[str, Any] | None = None,
     **options: Any,
 ) -> list[Written]:
     """`fields` replace those of every cluster."""
-    with temporary_folder() as folder, explaining_missing():
-        settings = {"format": format, "language": language, "test": corpus_file(corpus, folder / "corpus.jsonl")}
-        if train is not None:
-            settings["train"] = corpus_file(train, folder / "train.jsonl")
-        dataset = load_dataset(settings if words is None else settings | {"words": words})
+    reading = cast(Reading, {name: options.pop(name) for name in Reading.__annotations__ if name in options})
+    with scratch_folder() as scratch, explaining_missing():
+        folder = scratch.folder
+        train_path = None if train is None else corpus_path(train, reading, scratch, "train")
+        dataset = open_dataset(corpus_path(corpus, reading, scratch), reading, train=train_path, words=words)
         with reading_in(dataset.language or ENGLISH):
             system = load_system(method, options, {"corpus": dataset})
             system = system.for_dataset("corpus") or system
-            clusters, roster, _ = load(dataset, _files(dataset, "test"), "test")
+            clusters, roster = _test_clusters(dataset, system)
             if fields:
                 clusters = [cleaned(replace(cluster, **fields)) for cluster in clusters]
             work = Workload(clusters, dataset.budget(system.default_words), roster, scratch=folder / "scratch")
             written = summarizers.run(system, _prepared(system, dataset, work, folder))
             return [row for row in written if row.summary is not None]
+
+
+def _test_clusters(dataset: Dataset, system: Summarizer) -> tuple[list[Cluster], list[Listing]]:
+    """Doubt about which references are meant does not stop a system that reads none."""
+    try:
+        return load_split(dataset, "test")
+    except UnclearReferences:
+        if system.reads_references:
+            raise
+    assert isinstance(dataset, Tabular), "only a table leaves that doubt"
+    columns = dataset.columns.model_copy(update={"references": []})
+    return load_split(dataset.model_copy(update={"columns": columns}), "test")
 
 
 def _prepared(system: Summarizer, dataset: Dataset, work: Workload, folder: Path) -> Workload:
@@ -110,7 +121,7 @@ def _prepared(system: Summarizer, dataset: Dataset, work: Workload, folder: Path
     def work_for(step: Step, folders: list[Path]) -> Workload:
         if step.split == "test":
             return with_models(folders).seen_by(step)
-        clusters = load(dataset, _files(dataset, "train"), "train")[0] if step.split else []
+        clusters = load_split(dataset, "train")[0] if step.split else []
         return replace(with_models(folders), clusters=_annotated(clusters) if step.annotated else clusters)
 
     return with_models(run_steps(steps, work_for, folder))
@@ -122,11 +133,3 @@ def _annotated(clusters: Sequence[Cluster]) -> list[Cluster]:
         replace(cluster, annotation=annotator.cluster(cluster))
         for cluster in track(clusters, len(clusters), "clusters")
     ]
-
-
-def _files(dataset: Dataset, split: Split) -> list[Path]:
-    """The user's files of that split, or else the official ones, which stay in the user's cache."""
-    path = getattr(dataset, split)
-    if path:
-        return dataset.files(path, split)
-    return [cached_download(url, file) for url, file in dataset.downloads(split).items()]

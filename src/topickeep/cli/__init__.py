@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from topickeep.cli import agree, listing, score, store, study, summarize
+from topickeep.cli import agree, check, listing, score, store, study, summarize
 from topickeep.core.errors import InputError
 from topickeep.core.progress import show_progress
 
@@ -14,7 +14,7 @@ from topickeep.core.progress import show_progress
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("topickeep", description="Do these summaries keep the topics of their sources?")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in study, summarize, score, agree, listing, store:
+    for module in study, check, summarize, score, agree, listing, store:
         module.register(commands)
     known, rest = parser.parse_known_args(arguments)
     options = vars(known)

@@ -1,5 +1,6 @@
 """`topickeep agree`."""
 
+from argparse import BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,12 @@ def register(commands: Any) -> None:
     parser.add_argument("ratings", type=Path, help="a table of system, id and a column for each rating")
     parser.add_argument("summaries", type=Path, nargs="*", help="as for `score`, unless the ratings have a `summary`")
     add_scoring_options(parser)
+    parser.add_argument("--ids", type=Path, help="a file with each line's cluster id")
+    parser.add_argument(
+        "--check",
+        action=BooleanOptionalAction,
+        help="check that summaries fit their sources; by default, only where paired by position",
+    )
     parser.add_argument("-o", "--output", type=Path, help="a .csv file for the table")
     parser.set_defaults(command=agree)
 

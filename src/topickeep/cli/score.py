@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from topickeep.cli.options import check_output, settings
+from topickeep.cli.reading import add_reading_options, with_reading
 from topickeep.core.progress import log
 
 SECTIONS = "topics", "rouge", "content_kept"
@@ -16,22 +17,26 @@ def register(commands: Any) -> None:
     parser.add_argument("summaries", type=Path, nargs="+", help="a file for each system, which its stem names")
     add_scoring_options(parser)
     parser.add_argument("--save-topic-model", type=Path, metavar="FOLDER", help="save the one that is fitted")
-    parser.add_argument("--partial", action="store_true", help="accept summaries for under 90%% of the clusters")
+    add_importing_options(parser)
     parser.add_argument("--explain", action="store_true", help="say what each summary dropped")
     parser.add_argument("-o", "--output", type=Path, help="a .parquet, .csv or .jsonl file for every summary's scores")
     parser.set_defaults(command=score)
+
+
+def add_importing_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--ids", type=Path, help="a file with each line's cluster id")
+    parser.add_argument("--partial", action="store_true", help="accept summaries for under 90%% of the clusters")
+    parser.add_argument("--allow-copies", action="store_true", help="accept summaries that equal references or sources")
+    parser.add_argument(
+        "--no-check", dest="check", action="store_false", help="skip the check that summaries fit their sources"
+    )
 
 
 def add_scoring_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--metrics", help="such as rouge2,kl; by default the divergences, content_kept, length, copy rate and ROUGE"
     )
-    parser.add_argument("--format", default="corpus", help="the corpus's format")
-    parser.add_argument("--language", help="its language, such as de; by default, English")
-    parser.add_argument("--ids", type=Path, help="a file with each line's cluster id")
-    parser.add_argument(
-        "--no-check", dest="check", action="store_false", help="skip the check that summaries fit their sources"
-    )
+    add_reading_options(parser)
     parser.add_argument("--topic-model", type=Path, metavar="FOLDER", help="use a saved topic model")
     for name in SECTIONS:
         flag = f"--{name.replace('_', '-')}"
@@ -39,7 +44,7 @@ def add_scoring_options(parser: ArgumentParser) -> None:
 
 
 def with_sections(options: dict[str, Any]) -> dict[str, Any]:
-    return options | {name: settings(options[name]) for name in SECTIONS}
+    return with_reading(options) | {name: settings(options[name]) for name in SECTIONS}
 
 
 def score(corpus: Path, summaries: list[Path], output: Path | None, **options: Any) -> None:

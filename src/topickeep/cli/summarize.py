@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topickeep.cli.options import check_output, flags_as_pairs, settings
+from topickeep.cli.reading import add_reading_options, with_reading
 
 if TYPE_CHECKING:
     from topickeep.core.workload import Written
@@ -21,8 +22,7 @@ def register(commands: Any) -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--method", default="lexrank", help="default: lexrank")
     parser.add_argument("--words", type=int, help="the word budget")
-    parser.add_argument("--format", default="corpus", help="the corpus's format")
-    parser.add_argument("--language", help="its language, such as de; by default, English")
+    add_reading_options(parser)
     parser.add_argument("--train", type=Path, help="clusters with references, for a method that learns")
     parser.add_argument("--aspect", action="append", help="a question to guide the summary; may be repeated")
     parser.add_argument("--earlier", type=Path, help="a file or folder of documents that the reader already knows")
@@ -42,13 +42,14 @@ def summarize(
 ) -> None:
     from topickeep.api.summarizing import summaries
     from topickeep.io.files import visible
-    from topickeep.io.files.decoding import read_text
+    from topickeep.io.files.decoding import decoding_as, read_text
 
     check_output(output, [".txt"] if text else [".jsonl"], corpus, earlier, options["train"])
     fields: dict[str, Any] = {"aspects": aspect} if aspect else {}
     if earlier:
-        fields["earlier_documents"] = list(map(read_text, visible(earlier) if earlier.is_dir() else [earlier]))
-    rows = summaries(corpus, fields=fields, **options | settings(flags_as_pairs(rest)))
+        with decoding_as(options["encoding"], options["language"]):
+            fields["earlier_documents"] = list(map(read_text, visible(earlier) if earlier.is_dir() else [earlier]))
+    rows = summaries(corpus, fields=fields, **with_reading(options) | settings(flags_as_pairs(rest)))
     lines = "\n\n".join(row.summary or "" for row in rows) if text else "\n".join(map(_as_json, rows))
     if output:
         output.write_text(f"{lines}\n", encoding="utf-8")

@@ -3,15 +3,15 @@
 import logging
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 T = TypeVar("T")
 SECONDS_BETWEEN_LINES = 5.0
 log = logging.getLogger("topickeep")
 
 
-def show_progress(prefix: str = "") -> None:
-    handler = logging.StreamHandler()
+def show_progress(prefix: str = "", stream: TextIO | None = None) -> None:
+    handler = logging.StreamHandler(stream)
     handler.setFormatter(logging.Formatter("%(prefix)s%(message)s", defaults={"prefix": prefix}))
     log.handlers = [handler]
     log.setLevel(logging.INFO)

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
@@ -10,15 +10,16 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 from pydantic import Field, PositiveInt, field_validator
 
 from topickeep.core.errors import InputError
+from topickeep.core.notes import taking_notes
 from topickeep.core.plugins import Options, UserPath
 from topickeep.core.progress import log
 from topickeep.core.records import Cluster, Listing
-from topickeep.core.notes import taking_notes
 from topickeep.io.files.decoding import decoding_as
 from topickeep.io.files.limits import check_record
 from topickeep.text.identify import other_language
 from topickeep.text.language import ENGLISH, languages
 from topickeep.text.markup import clean
+from topickeep.text.outputs import clean_summary
 
 Split = Literal["test", "train"]
 PlacedClusters = Iterator[tuple[str, Cluster]]  # each cluster with its file and line, for error messages
@@ -135,14 +136,14 @@ class Benchmark(Dataset):
 def cleaned(cluster: Cluster, removed: Counter[str] | None = None) -> Cluster:
     """The cluster without markup, and without texts that have no letter or digit. `removed` counts the markup."""
 
-    def clean_all(raw_texts: list[str]) -> list[str]:
+    def clean_all(raw_texts: list[str], clean: Callable[[str, Counter[str] | None], str] = clean) -> list[str]:
         texts = [clean(text, removed) for text in raw_texts]
         return [text for text in texts if any(map(str.isalnum, text))]
 
     return replace(
         cluster,
         documents=clean_all(cluster.documents),
-        references=clean_all(cluster.references),
+        references=clean_all(cluster.references, clean_summary),
         earlier_documents=clean_all(cluster.earlier_documents),
         aspects=clean_all(cluster.aspects),
         title=clean(cluster.title),

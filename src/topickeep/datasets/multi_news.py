@@ -2,18 +2,15 @@
 
 import glob
 import re
-from collections.abc import Iterator
-from itertools import zip_longest
 from pathlib import Path
 from typing import ClassVar
 
 from topickeep.core.errors import InputError
+from topickeep.core.notes import note
 from topickeep.core.records import Cluster
 from topickeep.datasets import Benchmark, Download, PlacedClusters, Split
-from topickeep.core.notes import note
 from topickeep.datasets._lines import paired_lines
 from topickeep.io.files import visible
-from topickeep.io.files.decoding import read_lines
 from topickeep.text.markup import split_documents
 
 OPENING_DASH = re.compile(r"^\s*[–—-]\s+")  # The dataset's references open with one.

@@ -42,7 +42,11 @@ class MultiXScience(Benchmark):
 
     def read(self, files: list[Path], split: Split) -> PlacedClusters:
         note("ids: row numbers from 0")
-        note("documents: the columns 'abstract', 'ref_abstract'" if self.own_abstract else "documents: the column 'ref_abstract'")
+        note(
+            "documents: the columns 'abstract', 'ref_abstract'"
+            if self.own_abstract
+            else "documents: the column 'ref_abstract'"
+        )
         note("references: the column 'related_work'")
         records = chain.from_iterable(read_records(file, ["ref_abstract"]) for file in files)
         for index, (place, record) in enumerate(records):

@@ -190,7 +190,7 @@ def _audit(results: Results) -> Shown:
         "Count": _formatted(audit["count"], ",.0f"),
         "Share": _formatted(audit["count"] / audit.total, ".1%"),
     }
-    caption = "What was empty, cut off, flagged or removed, and how many words the topic model knows."
+    caption = "What was read, empty, cut off, flagged or removed, and how many words the topic model knows."
     return Shown(pd.DataFrame(cells), caption)
 
 

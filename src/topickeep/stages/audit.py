@@ -8,6 +8,7 @@ import pandas as pd
 from topickeep.core.records import Listing
 from topickeep.io import parquet
 from topickeep.io.clusters import read_markup, read_roster
+from topickeep.io.notes import read_notes
 from topickeep.io.result_csv import write_csv
 from topickeep.io.summaries import read_with_markup
 from topickeep.stages import Outputs
@@ -25,16 +26,25 @@ def run(
     summaries: list[Path],
     vectors: list[Path],
     systems: list[str],
+    source_notes: Path,
+    system_notes: list[Path],
 ) -> None:
     flagged = parquet.read(flags).to_pandas()
-    rows = _source_faults([listing for listing in read_roster(roster) if listing.in_limit], flagged)
+    listings = read_roster(roster)
+    rows = _how_read("sources", source_notes, len(listings))
+    rows += _source_faults([listing for listing in listings if listing.in_limit], flagged)
     rows += _words("sources", documents, read_markup(markup))
-    for system, system_summaries, system_vectors in zip(systems, summaries, vectors, strict=True):
+    for system, system_summaries, system_vectors, notes in zip(systems, summaries, vectors, system_notes, strict=True):
         faults = count_faults(read_with_markup(system_summaries))
+        rows += _how_read(system, notes, faults.summaries)
         rows += _summary_faults(system, faults)
         rows += _words(system, system_vectors, faults.removed)
     write_csv(output.audit, rows, ["system", "item", "count", "total"])
     write_csv(output.flagged_documents, flagged)
+
+
+def _how_read(name: str, notes: Path, record_count: int) -> list[Row]:
+    return [(name, note, record_count, None) for note in read_notes(notes)]
 
 
 def _source_faults(roster: list[Listing], flagged: pd.DataFrame) -> list[Row]:

@@ -6,11 +6,11 @@ from itertools import pairwise
 from pathlib import Path
 
 from topickeep.core.errors import InputError
+from topickeep.core.notes import taking_notes
 from topickeep.core.records import Cluster
 from topickeep.datasets import Dataset, load
 from topickeep.io import parquet
 from topickeep.io.clusters import FLAGS, MARKUP, ROSTER, write_clusters, write_sentences
-from topickeep.core.notes import taking_notes
 from topickeep.io.notes import write_notes
 from topickeep.stages import Outputs
 from topickeep.text.screening import screen

@@ -4,15 +4,18 @@ from pathlib import Path
 
 from topickeep.core.records import Measure
 from topickeep.io.clusters import read_ids, read_roster
+from topickeep.io.files.decoding import decoding_as
 from topickeep.io.ratings import read_ratings
 from topickeep.io.scores import Score, Scores, write_scores
 from topickeep.stages import Outputs
+from topickeep.text.language import language
 
 SIGNATURE = "rated:by-people|raters:mean"
 
 
-def run(output: Outputs, clusters: Path, roster: Path, file: Path, systems: list[str]) -> None:
-    ratings = read_ratings(file, systems, {listing.id for listing in read_roster(roster)})
+def run(output: Outputs, clusters: Path, roster: Path, file: Path, systems: list[str], encoding: str | None) -> None:
+    with decoding_as(encoding, language()):
+        ratings = read_ratings(file, systems, {listing.id for listing in read_roster(roster)})
     ids = read_ids(clusters)
     scores: Scores = {system: {} for system in systems}
     for (system, metric), by_id in ratings.items():

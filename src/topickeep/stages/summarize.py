@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from topickeep import summarizers
+from topickeep.core.notes import taking_notes
 from topickeep.core.records import Cluster
 from topickeep.core.workload import Workload, Written
 from topickeep.io.clusters import read_clusters, read_roster, read_sentences
+from topickeep.io.notes import write_notes
 from topickeep.io.parquet import Shard
 from topickeep.io.summaries import write_summaries
-from topickeep.core.notes import taking_notes
-from topickeep.io.notes import write_notes
 from topickeep.stages import Outputs
 from topickeep.store.journal import Journals
 from topickeep.summarizers import Summarizer

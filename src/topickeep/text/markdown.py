@@ -9,7 +9,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from topickeep.text.budget import SPACED_LETTER_OR_DIGIT
+from topickeep.text.counting import SPACED_LETTER_OR_DIGIT
 from topickeep.text.language import ENGLISH, language
 
 LIST = "Markdown list"

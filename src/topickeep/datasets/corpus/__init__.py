@@ -7,6 +7,7 @@ from pydantic import Field
 from topickeep.core.errors import InputError
 from topickeep.core.notes import note
 from topickeep.datasets import PlacedClusters, Split
+from topickeep.datasets.corpus.column_choice import NoDocuments
 from topickeep.datasets.corpus.folders import FolderReader
 from topickeep.datasets.corpus.options import Layout, Tabular
 from topickeep.datasets.corpus.splits import split_folder, tables_in
@@ -34,7 +35,7 @@ class Corpus(Tabular):
         if self.layout:
             note("ids: the file's name")
             return iter([FolderReader(self.columns, self.layout).file_as_cluster(path, references=[])])
-        raise InputError(
+        raise NoDocuments(
             f"{path}: a corpus is a folder, or a file ending in {', '.join(sorted(TABLE_SUFFIXES))}. "
             "For a text file, set `layout` or --layout to file_per_cluster, line_per_document or line_per_cluster."
         )

@@ -32,6 +32,10 @@ ALTERNATIVES_FROM = 0.23
 FEWEST_DOCUMENT_SENTENCES = 4
 
 
+class NoDocuments(InputError):
+    """The file may be a system's outputs, and no corpus at all."""
+
+
 class UnclearReferences(InputError):
     """A caller that needs no references can read the table without them."""
 
@@ -54,7 +58,9 @@ def usual_columns(place: str, role: Role, names: Sequence[str], sample: Sequence
             raise fault(f"{place}: the {role} could be in any of {listed}. Name the column, as in {advice}.")
     if role == "documents":
         present = quoted(names, MOST_LISTED)
-        raise InputError(f"{place}: has no 'documents' field, only {present}. Name the column with {how_to_name(role)}.")
+        raise NoDocuments(
+            f"{place}: has no 'documents' field, only {present}. Name the column with {how_to_name(role)}."
+        )
     return []
 
 

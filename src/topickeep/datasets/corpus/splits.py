@@ -34,7 +34,9 @@ def tables_in(folder: Path, split: Split) -> list[Path]:
     tables = _tables(folder)
     folders = [entry for entry in visible(folder) if entry.is_dir() and entry.name not in SUBFOLDERS]
     if tables and folders:
-        raise InputError(f"{folder}: holds both tables ({tables[0].name}) and folders ({folders[0].name}). Give one kind.")
+        raise InputError(
+            f"{folder}: holds both tables ({tables[0].name}) and folders ({folders[0].name}). Give one kind."
+        )
 
     splits_named = {name for table in tables for name in SPLIT_IN_NAME.findall(table.name.lower())}
     if len(splits_named) < 2:

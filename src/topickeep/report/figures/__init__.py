@@ -29,6 +29,10 @@ FONTS_FOR_OTHER_SCRIPTS = (
     "Noto Sans Devanagari",
     "Noto Sans Bengali",
     "Noto Sans Gujarati",
+    "Noto Sans Thai",
+    "Noto Sans Lao",
+    "Noto Sans Khmer",
+    "Noto Sans Myanmar",
     "Arial Unicode MS",
 )
 

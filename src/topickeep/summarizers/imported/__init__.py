@@ -3,15 +3,15 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
 from topickeep.core.errors import InputError, suggest
+from topickeep.core.notes import note, taking_notes
 from topickeep.core.plugins import UserPath
 from topickeep.core.progress import log
 from topickeep.core.records import Cluster, Listing
-from topickeep.core.notes import note, taking_notes
 from topickeep.io.files.decoding import decoding_as, read_lines
 from topickeep.io.files.rows import is_table
 from topickeep.summarizers import Summarizer, Workload
@@ -20,7 +20,7 @@ from topickeep.summarizers.imported.lines import rows_from_lines
 from topickeep.summarizers.imported.rows import Row, possible_orders
 from topickeep.summarizers.imported.tables import Columns, rows_from_table
 from topickeep.text.language import language
-from topickeep.text.markup import clean
+from topickeep.text.outputs import clean_summary
 
 MOST_MISSING = 0.1  # the share of clusters that may lack a summary without `partial`
 
@@ -36,7 +36,9 @@ class Imported(Summarizer):
     encoding: str | None = Field(None, description="Such as cp1251, for files that are not Unicode.")
     allow_copies: bool = Field(False, description="Accept outputs that equal their references or their sources.")
     partial: bool = Field(False, description="Accept outputs for fewer than 90% of the clusters.")
-    check: bool = Field(True, description="Check by content that the summaries belong to their clusters.")
+    check: bool | Literal["unless_by_id"] = Field(
+        True, description="Check by content that the summaries belong to their clusters: true, false or unless_by_id."
+    )
 
     light: ClassVar = True
     reads_references: ClassVar = True  # only to tell them from the summaries
@@ -56,27 +58,29 @@ class Imported(Summarizer):
 
     def summarize_all(self, work: Workload) -> list[str | None]:
         with decoding_as(self.encoding, language()), taking_notes() as notes:
-            rows = [row for row in self._read_with_ids(work) if row.summary is not None]
+            rows, is_by_position = self._read_with_ids(work)
+        rows = [row for row in rows if row.summary is not None]
         log.info(f"{self.files}: {'; '.join(notes)}.")
         row_by_id = _index_by_id(rows, work.roster)
         self._check_not_copies(row_by_id, work.clusters)
-        self._check_content(rows, work.clusters)
+        if is_by_position or self.check != "unless_by_id":
+            self._check_content(rows, work.clusters)
         self._check_coverage(row_by_id.keys(), work.clusters)
         return [row_by_id[cluster.id].summary if cluster.id in row_by_id else None for cluster in work.clusters]
 
-    def _read_with_ids(self, work: Workload) -> list[Row]:
-        """The rows, with ids from the option `ids`, or else from the file itself, or else from the dataset's order."""
+    def _read_with_ids(self, work: Workload) -> tuple[list[Row], bool]:
+        """The rows with their ids, and whether their positions gave those: in the file `ids`, or in the dataset."""
         rows = self.read(work)
         if isinstance(self.ids, Path):
             note("matched by id, in the file `ids`")
             ids = [line.strip() for line in read_lines(self.ids) if line.strip()]
             expectation = f"{self.ids} has {len(ids):,} ids"
-            return self._pair(rows, [ids], expectation, work.clusters)
+            return self._pair(rows, [ids], expectation, work.clusters), True
         if rows and rows[0].id is not None:
-            return rows
+            return rows, False
         note("matched by position")
         expectation = f"the dataset has {len(work.roster):,} clusters"
-        return self._pair(rows, possible_orders(work.roster), expectation, work.clusters)
+        return self._pair(rows, possible_orders(work.roster), expectation, work.clusters), True
 
     def read(self, work: Workload) -> list[Row]:
         """The file's rows, with ids only where the file gives them and the option `ids` does not."""
@@ -113,8 +117,8 @@ class Imported(Summarizer):
         pairs = [(row_by_id[cluster.id].summary or "", cluster) for cluster in clusters if cluster.id in row_by_id]
         if not self.allow_copies and (kind := copied_from(pairs)):
             raise InputError(
-                f"{self.files}: the summaries are the dataset's own {kind}, word for word. If the outputs are in another "
-                "column, name it in `columns`. If this is meant, set `allow_copies: true` or --allow-copies."
+                f"{self.files}: the summaries are the dataset's own {kind}, word for word. If the outputs are in "
+                "another column, name it in `columns`. If this is meant, set `allow_copies: true` or --allow-copies."
             )
 
     def _check_content(self, rows: list[Row], clusters: Sequence[Cluster]) -> None:
@@ -125,7 +129,7 @@ class Imported(Summarizer):
             return
         source_by_id: dict[str | None, str] = {cluster.id: " ".join(cluster.documents) for cluster in clusters}
         used_rows = [row for row in rows if row.id in source_by_id]
-        summaries = [clean(row.summary or "") for row in used_rows]
+        summaries = [clean_summary(row.summary or "") for row in used_rows]
         sources = [source_by_id[row.id] for row in used_rows]
         mismatch = find_mismatch(summaries, sources)
         if not mismatch:

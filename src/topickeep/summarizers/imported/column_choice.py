@@ -32,7 +32,9 @@ NESTED_NAMES = (
     *("choices.0.message.content", "choices.0.text", "message.content"),
 )
 OF_A_SYSTEM = re.compile(r".+[-_](?:summary|summaries|prediction|pred|output)|summary[-_\d].*")  # bart_summary
-NOT_OF_A_SYSTEM = re.compile(r"(?:^|[-_])(?:reference|ref|gold|human|target|true|actual|original|expected|prompt)(?![a-z])")
+NOT_OF_A_SYSTEM = re.compile(
+    r"(?:^|[-_])(?:reference|ref|gold|human|target|true|actual|original|expected|prompt)(?![a-z])"
+)
 OTHER_TEXTS = {*REFERENCE_NAMES, *SOURCE_NAMES, "documents", "document", "article", "highlights", "abstract", "prompt"}
 
 

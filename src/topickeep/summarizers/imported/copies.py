@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from topickeep.core.records import Cluster
-from topickeep.text.markup import clean
+from topickeep.text.outputs import clean_summary
 from topickeep.text.words import words
 
 MOST_COMPARED = 200  # summaries, spread over the file
@@ -13,7 +13,7 @@ FEWEST_COPIES = 2  # One summary may equal its reference by chance.
 
 def letters(text: str) -> str:
     """What stays the same of a text when it is tokenized or put in lower case."""
-    return "".join(words(clean(text)))
+    return "".join(words(clean_summary(text)))
 
 
 def copied_from(pairs: Sequence[tuple[str, Cluster]]) -> str | None:

@@ -11,7 +11,7 @@ from topickeep.summarizers.pretrained.engines import Tokens, WithCTranslate2, Wi
 from topickeep.summarizers.pretrained.model_settings import Settings, settle
 from topickeep.summarizers.pretrained.prompts import Prompter, default_prompt, most_positions
 from topickeep.text.budget import whole_sentences
-from topickeep.text.markup import clean
+from topickeep.text.outputs import clean_summary
 
 if TYPE_CHECKING:
     from topickeep.summarizers.pretrained import Pretrained
@@ -36,7 +36,7 @@ def summaries(options: "Pretrained", work: Workload) -> Iterator[Explained]:
         prompts = [prompter(cluster.documents) for cluster in clusters]
         outputs = shrinking.run([prompt.tokens for prompt in prompts], generate)
         for prompt, output in zip(prompts, outputs, strict=True):
-            text = clean(settings.tokenizer.decode(output, skip_special_tokens=True))
+            text = clean_summary(settings.tokenizer.decode(output, skip_special_tokens=True))
             yield Explained(whole_sentences(text, work.words), [], {"input_kept": prompt.input_kept})
 
 
