@@ -10,7 +10,7 @@ run = Run(config)
 
 rule all:
     input:
-        lambda wildcards: [*run.results, *run.outdated],
+        lambda wildcards: [*run.results, run.outdated],
     message:
         "all"
 

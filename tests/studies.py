@@ -136,17 +136,19 @@ class Run:
 
     @property
     def jobs(self):
-        """How many jobs of each rule were planned, `all` and `outdated` aside."""
+        """How many jobs of each rule were planned, `all`, `outdated` and `results_ready` aside."""
         table = re.search(r"Job stats:\n.*\n-.*\n((?:\w+ +\d+\n)+)", self.output)
         counts = {rule: int(count) for rule, count in map(str.split, table[1].splitlines())} if table else {}
-        return Counter({rule: count for rule, count in counts.items() if rule not in {"all", "outdated", "total"}})
+        return Counter(
+            {rule: count for rule, count in counts.items() if rule not in {"all", "outdated", "results_ready", "total"}}
+        )
 
     @property
     def titles(self):
         """Each planned job's rule, followed by its wildcards' values."""
         lines = re.findall(r"^Job \d+: (.*)", self.output, re.MULTILINE)
         titles = set()
-        for line in set(lines) - {"all", "The results are outdated."}:
+        for line in set(lines) - {"all", "The results are outdated.", "The results are ready."}:
             values = dict(re.findall(r"(\w+)=([^,]*)", line))
             shard = values.pop("shard", "")
             titles.add(" ".join([line.split()[0], *values.values(), shard]).strip())

@@ -104,11 +104,19 @@ def test_a_journal_cut_short_anywhere_gives_right_values_and_costs_only_what_was
     assert made == items + items[whole_lines:]
 
 
-def test_a_forced_run_makes_everything_once_and_its_values_then_stand(tmp_path):
-    def fill(forced, value):
-        return Journal(tmp_path, forced, {}).fill(["a"], str, lambda missing: [value])
+def test_a_forced_runs_values_stand_once_its_job_is_done_and_not_before(tmp_path):
+    def fill(items, forced, value, finishes=True):
+        journal = Journal(tmp_path, forced, {})
+        values = journal.fill(items, str, lambda missing: [value] * len(missing))
+        if finishes:
+            journal.finish()
+        return values
 
-    assert [fill("", 1), fill("run1", 2), fill("run1", 3), fill("", 4)] == [[1], [2], [2], [2]]
+    assert fill("ab", "", "old") == ["old", "old"]
+    assert fill("a", "run1", "new", finishes=False) == ["new"]
+    assert fill("ab", "", "unused") == ["old", "old"]
+    assert fill("ab", "run1", "retried") == ["new", "retried"]
+    assert fill("ab", "", "unused") == ["new", "retried"]
 
 
 @pytest.mark.parametrize(("mode", "group_may_write"), [(0o2775, True), (0o755, False)])

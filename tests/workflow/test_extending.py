@@ -39,6 +39,21 @@ class TwoOnGPU(One):
     def step(self):
         return Write(value=2)
 """
+PLAIN_RULE = """
+rule head:
+    input: "results/news/leaderboard.csv"
+    output: "head.csv"
+    shell: "head -1 {input} > {output}"
+"""
+METRIC_OF_ALL_SOURCES = """
+from topickeep.metrics import Metric
+
+class Size(Metric):
+    higher_is_better = None
+
+    def score_all(self, batch):
+        return [len(batch.sources.clusters)] * len(batch.summaries)
+"""
 
 
 def write_example(name, folder):
@@ -109,6 +124,48 @@ def test_a_users_plain_rule_follows_our_results(project):
     assert best_rows() == first.replace("lexrank", "graph")
     edit(project.folder / "study.yaml", "graph: {method: lexrank}", "lexrank: null")
     assert best_rows() == first
+    (project.folder / "kl.csv").unlink()
+    assert best_rows() == first
+    edit(project.folder / "Snakefile", "grep ,kl,", "grep ,js,")
+    assert "lexrank,js," in best_rows()
+
+
+def test_a_users_plain_rule_in_the_study_follows_its_own_edits(project):
+    (project.folder / "plain.smk").write_text(PLAIN_RULE)
+    project.configure(rules=["plain.smk"])
+    project.run("head.csv")
+    edit(project.folder / "plain.smk", "head -1", "head -3")
+    assert project.run("head.csv").jobs == {"head": 1}
+    assert len((project.folder / "head.csv").read_text().splitlines()) == 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('table=result("{dataset}/longest.csv")', 'table="results/{dataset}/x.csv"', "with result(...) or work(...)"),
+        ('longest.csv"),', 'a/t.csv"), other=result("{dataset}/b/t.csv"),', "two outputs named t.csv"),
+        (
+            '{dataset}/longest.csv"),\n    log:\n        logs("',
+            '{dataset}/{system}.csv"),\n    log:\n        logs("{system}/',
+            "'system' has no value",
+        ),
+    ],
+)
+def test_a_stage_that_cannot_work_is_explained(project, old, new, message):
+    write_example("longest_stage.py", project.folder)
+    write_example("longest.smk", project.folder)
+    edit(project.folder / "longest.smk", old, new)
+    project.configure(rules=["longest.smk"])
+    assert message in project.run("-n", succeeds=False).output
+
+
+def test_a_metric_that_looks_at_all_the_sources_follows_them(project):
+    (project.folder / "sizes.py").write_text(METRIC_OF_ALL_SOURCES)
+    project.configure(metrics=["sizes:Size"])
+    for limit, clusters in (12, 11), (24, 23):  # one cluster is empty
+        project.change_dataset(limit=limit)
+        project.run(BOARD)
+        assert set(project.table("leaderboard.csv").query("metric == 'size'")["mean"]) == {clusters}
 
 
 def test_a_new_stage_figure_and_engine_are_one_file_each_and_one_rule(project):

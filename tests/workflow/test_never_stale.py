@@ -56,6 +56,38 @@ def test_a_change_is_followed_though_an_earlier_job_reruns_and_all_dates_are_equ
     assert b"40 words" not in project.results().get("methods.md", b"")
 
 
+def test_a_run_that_stops_early_publishes_what_it_made_and_nothing_old(project):
+    def lexrank_words():
+        return project.table("leaderboard.csv").query("metric == 'words' and system == 'lexrank'")["mean"].item()
+
+    project.change_dataset(words=20)
+    assert "report" not in project.run("--omit-from", "report").jobs
+    assert lexrank_words() <= 20
+    assert "report.html" not in project.results()
+    project.change_dataset(words=40)
+    project.run("--until", "leaderboard")
+    assert lexrank_words() > 20
+
+
+def test_with_keep_going_one_datasets_fault_does_not_hold_back_anothers_results(project):
+    (project.folder / "broken.jsonl").write_text('{"documents": oops}')
+    project.configure(datasets=project.config["datasets"] | {"broken": {"test": "broken.jsonl"}})
+    before = project.results()["leaderboard.csv"]
+    shutil.rmtree(project.folder / "results")
+    assert "broken.jsonl, line 1" in project.run("--keep-going", succeeds=False).output
+    assert project.results()["leaderboard.csv"] == before
+
+
+def test_a_failure_to_publish_leaves_the_old_results(project):
+    before = project.results()
+    (project.folder / "results/news/audit.csv").write_text("edited")
+    listing = project.folder / "results/logs/published.json"
+    listing.unlink()
+    listing.symlink_to("nowhere/published.json")  # It cannot be written.
+    project.run(succeeds=False)
+    assert project.results() == before | {"audit.csv": b"edited"}
+
+
 def test_dates_in_any_order_make_nothing_due(project):
     rng = random.Random(0)
     shutil.rmtree(project.folder / ".snakemake")  # where Snakemake keeps checksums of small files

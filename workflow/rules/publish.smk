@@ -1,5 +1,9 @@
+run.consult_store(rules)
+SHOWN = (".png", ".html", "table.csv")  # by `snakemake --report`
+
+
 # Snakemake takes a file that exists for done. This job is asked for whenever the results folder is not what the study
-# asks for, and `publish` follows it.
+# asks for, and `publish` follows it. It has no input, since Snakemake passes over a job that comes after a due one.
 rule outdated:
     output:
         touch(work("outdated/{what}")),
@@ -8,18 +12,32 @@ rule outdated:
         "The results are outdated."
 
 
-run.consult_store(rules)
-SHOWN = (".png", ".html", "table.csv")  # by `snakemake --report`
+# Wait for every job that the targets need.
+rule results_ready:
+    input:
+        ancient(run.last_outputs),
+    output:
+        touch(work("results_ready/{what}")),
+    wildcard_constraints:
+        what=run.waiting_constraint,
+    localrule: True
+    message:
+        "The results are ready."
+
+
+def published(path):
+    """With `update`, Snakemake leaves the old file in place, and puts it back if the job fails."""
+    return update(report(path, category="Results") if path.endswith(SHOWN) else path)
 
 
 # Copy every result from the store, check each copy, and move aside what the study no longer makes.
 rule publish:
     input:
         outdated=run.outdated,
-        last=ancient(run.last_outputs),
+        ready=ancient(str(run.workspace.ready)),
     output:
         receipt=str(run.workspace.receipt),
-        results=[report(path, category="Results") if path.endswith(SHOWN) else path for path in run.results],
+        results=[published(path) for path in run.results],
     log:
         logs("publish"),
     localrule: True
@@ -29,3 +47,6 @@ rule publish:
         "publish"
     shell:
         JOB
+
+
+run.prepare_workspace(rules.outdated.rule.name, rules.publish.rule.name)

@@ -86,7 +86,7 @@ rule coherence:
 
 
 # The chosen K, with all its seeds. A K that the dataset fixes needs no coherence.
-stage = run.stage("choose_topics", needs=fitting(len(study.topics.seed_list())))
+stage = run.stage("choose_topics", published_twice=["topics.csv"], needs=fitting(len(study.topics.seed_list())))
 
 
 rule choose_topics:

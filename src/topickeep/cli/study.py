@@ -21,6 +21,7 @@ def register(commands: Any) -> None:
 
 
 def run(rest: list[str]) -> None:
+    os.environ["PWD"] = os.getcwd()  # With --directory, the workflow learns from it where the command was typed.
     os.execv(sys.executable, snakemake_command(rest))
 
 

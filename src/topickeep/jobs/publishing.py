@@ -52,11 +52,16 @@ def changes(plan: Plan, entries: Mapping[str, Entry]) -> Changes:
 
 def publish(plan: Plan) -> None:
     """It asks the store afresh, so what the jobs did or did not do cannot put a wrong file among the results."""
-    results = Path(plan.results)
     entries = find_stored(plan.jobs, Path(plan.store))
     for job in plan.jobs:
         if job.id in plan.wanted and job.id not in entries:
             raise InputError(f"{job.title}: its result or its inputs changed during the run. Start the workflow again.")
+    publish_stored(plan, entries)
+
+
+def publish_stored(plan: Plan, entries: Mapping[str, Entry]) -> None:
+    """Publish those results that are stored. The old versions of the others are moved aside."""
+    results = Path(plan.results)
     needed = changes(plan, entries)
     _move_aside(results, needed.to_move_aside)
     (results / LISTING).parent.mkdir(parents=True, exist_ok=True)

@@ -95,6 +95,8 @@ def _make(
         finally:
             _check_files(watch, journals)
         watch.check_code()
+        for journal in journals.opened:
+            journal.finish()
         return entries.commit(
             draft,
             folder,

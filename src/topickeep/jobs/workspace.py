@@ -51,6 +51,16 @@ class Workspace:
         """It is there once the results folder holds what the study asks for, and nothing else."""
         return self.folder / "published"
 
+    @property
+    def outdated(self) -> Path:
+        """It is missing at the start of a run that must publish."""
+        return self.folder / "outdated/results"
+
+    @property
+    def ready(self) -> Path:
+        """It is missing until every job before `publish` is done."""
+        return self.folder / "results_ready/all"
+
     def note(self, job: Job) -> Path:
         """It is there from a job's start until it succeeds, and says what went wrong."""
         return self.folder / f"jobs/{job.id}.txt"

@@ -29,6 +29,8 @@ class Metric(plugins.Options):
     # How many summaries `score_all` gets at once. Each one's score is kept as soon as its batch is done.
     # None is for a metric so quick that a system's summaries are scored, and kept, as a whole.
     batch: ClassVar[int | None] = 32
+    # `score_all` can see the whole dataset. Where it does not look, its scores outlast a change to other clusters.
+    reads_other_clusters: ClassVar[bool] = True
 
     @classmethod
     def name(cls) -> str:
@@ -41,6 +43,10 @@ class Metric(plugins.Options):
         if not hasattr(cls, "higher_is_better"):
             raise InputError(f"{cls.__name__} must set higher_is_better to True, False or None.")
         return {cls.name(): Measure(cls.title or cls.name(), cls.higher_is_better)}
+
+    @classmethod
+    def works_in_batches(cls) -> bool:
+        return cls.score_all is not Metric.score_all
 
     def step(self) -> Step | None:
         """Work done once for all systems, such as a download. Its folder comes back as `batch.sources.model`."""

@@ -46,7 +46,7 @@ class Scorer:
 
     def score(self, pairs: Sequence[Pair]) -> Iterator[Scored]:
         """Each pair's values, as soon as its batch is done."""
-        works_in_batches = type(self.metric).score_all is not Metric.score_all
+        works_in_batches = self.metric.works_in_batches()
         size = (self.metric.batch or len(pairs) or 1) if works_in_batches else 1
         starts = range(0, len(pairs), size)
         for start in track(starts, len(starts), "batches" if works_in_batches else "summaries"):

@@ -16,6 +16,7 @@ class BasicElements(Metric):
     parsed: ClassVar = True
     seconds_per_megabyte: ClassVar = 25.0
     batch: ClassVar = 256
+    reads_other_clusters: ClassVar = False
 
     @classmethod
     def measures(cls) -> dict[str, Measure]:

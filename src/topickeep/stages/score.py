@@ -29,7 +29,9 @@ def run(
     spacy_model: Path | None = None,
 ) -> None:
     sources = Sources(read_clusters(clusters, references), model, spacy_model, tokens)
-    journal = journals.open(names, model, spacy_model, code.file_digest(inspect.getfile(Scorer)))
+    sees_whole_dataset = metric.works_in_batches() and metric.reads_other_clusters
+    dataset = [clusters, references] if sees_whole_dataset else []
+    journal = journals.open(names, model, spacy_model, code.file_digest(inspect.getfile(Scorer)), *dataset)
 
     def score_one_by_one(scorer: Scorer, pairs: list[Pair]) -> list[list[object]]:
         return journal.fill(pairs, lambda pair: [pair.cluster.content(), pair.summary, scorer.is_gold], scorer.score)

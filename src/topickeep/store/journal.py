@@ -21,6 +21,7 @@ from topickeep.store.entries import KEY_LENGTH, MANIFEST, content_of
 T = TypeVar("T")
 JOURNALS = "journal"
 LOADED = b"loaded"  # in place of a key: the code that the job had loaded by then, beyond what the journal's key covers
+FINISHED, FORCING = ".txt", ".forcing"  # the suffixes of its files
 SECONDS_BETWEEN_SYNCS = 10
 
 
@@ -55,12 +56,15 @@ class Journal:
         self.loaded = loaded
         self.values: dict[bytes, bytes] = {}
         # Files are numbered, and a later one overrides an earlier one. A forced job sees only its own run's.
-        files = sorted(folder.glob("*.txt"))
+        # What a forced job makes counts for other runs only once it is done, or old and new values would mix.
+        files = sorted(folder.glob("[0-9]*"))
         for path in files:
-            if forced in path.name:
+            if forced in path.name and (forced or path.suffix == FINISHED):
                 self._read(path)
         last_number = int(files[-1].name.partition("-")[0]) if files else 0
-        self.own_file = folder / f"{last_number + 1:06}-{forced}-{uuid.uuid4().hex[:8]}.txt"
+        name = f"{last_number + 1:06}-{forced}-{uuid.uuid4().hex[:8]}"
+        self.own_file = folder / f"{name}{FORCING if forced else FINISHED}"
+        self.kept_keys: set[bytes] = set()  # those that earlier jobs made for this one
 
     def fill(
         self, items: Sequence[T], identify: Callable[[T], Any], make: Callable[[list[T]], Iterable[Any]]
@@ -68,11 +72,18 @@ class Journal:
         """Every item's value, as JSON gives it back. `make` gets the items that have none, and yields theirs."""
         keys = [digest_of(identify(item)).encode() for item in items]
         missing = {key: item for key, item in zip(keys, items, strict=True) if key not in self.values}
+        self.kept_keys.update(key for key in keys if key not in missing)
         if 0 < len(missing) < len(items):
             log.info(f"{len(items) - len(missing):,} of {len(items):,} are kept from earlier work.")
         if missing:
             self._append(zip(missing, make(list(missing.values())), strict=True))
         return [json.loads(self.values[key]) for key in keys]
+
+    def finish(self) -> None:
+        """Let a forced job's values stand, with those that its earlier attempts made."""
+        if self.own_file.suffix == FORCING:
+            self._append((key, json.loads(self.values[key])) for key in sorted(self.kept_keys))
+            self.own_file = self.own_file.rename(self.own_file.with_suffix(FINISHED))
 
     def retract(self) -> None:
         """Forget what this job added."""

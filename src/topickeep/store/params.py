@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 
 from topickeep.store.digests import digest, digest_of
 
-DOCUMENTATION = ("readme", "license", "licence")
+DOCUMENTATION = re.compile(r"(readme|licen[sc]e)(\.(md|txt|rst))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def _option_file(name: str) -> list[str]:
     """A folder among a plug-in's options holds a model, which its README is no part of."""
     path = Path(name)
     if path.is_dir():
-        return [digest(path, ignores=lambda file: file.name.lower().startswith(DOCUMENTATION))]
+        return [digest(path, ignores=lambda file: bool(DOCUMENTATION.fullmatch(file.name)))]
     return _data_file(name)
 
 

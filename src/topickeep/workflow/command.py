@@ -4,7 +4,7 @@ import contextlib
 import io
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +22,10 @@ class Command:
     targets: list[str] = field(default_factory=list)
     forced: list[str] = field(default_factory=list)  # rules and files
     forces_all: bool = False
+    until: list[str] = field(default_factory=list)
+    omitted: list[str] = field(default_factory=list)
+    keeps_going: bool = False
+    goes_by_dates_alone: bool = False
     study_files: list[Path] = field(default_factory=list)
     uses_conda: bool = False
     on_slurm: bool = False
@@ -41,6 +45,10 @@ class Command:
             targets=list(options.targets),
             forced=[*options.forcerun, *(options.targets if options.force else [])],
             forces_all=options.forceall,
+            until=list(options.until or []),
+            omitted=list(options.omit_from or []),
+            keeps_going=options.keep_going,
+            goes_by_dates_alone=[str(trigger) for trigger in options.rerun_triggers] == ["mtime"],
             study_files=study_files,
             uses_conda=options.use_conda or "conda" in map(str, options.software_deployment_method),
             on_slurm=options.executor == "slurm",
@@ -49,8 +57,10 @@ class Command:
             options=options,
         )
 
-    def restart(self, new_targets: Mapping[str, Sequence[str]], also_forced: Sequence[str]) -> NoReturn:
-        """Start Snakemake again with some targets replaced, and with more rules forced.
+    def restart(
+        self, new_targets: Mapping[str, Sequence[str]], also_forced: Sequence[str], more_options: list[str]
+    ) -> NoReturn:
+        """Start Snakemake again with some targets replaced, more rules forced, and options that override the user's.
 
         Snakemake takes no rule with wildcards as a target, and a Snakefile can neither add a target nor force a job.
         """
@@ -62,7 +72,7 @@ class Command:
             words[place : place + 1] = replacements
         forced = [*self.options.forcerun, *also_forced, *(new_targets if self.options.force else [])]
         end = words.index("--") if "--" in words else len(words)
-        words[end:end] = ["--forcerun", *forced] if forced else []
+        words[end:end] = [*more_options, "--forcerun", *forced] if forced else more_options
         interpreter = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]  # such as: -m snakemake
         sys.stdout.flush()
         os.execv(sys.executable, [sys.executable, *interpreter, *words])
@@ -85,5 +95,12 @@ def _place_of_target(target: str, words: list[str]) -> int:
 
 def _starting_folder() -> str:
     """Snakemake has moved to `--directory` by now, and the command's relative paths start from where it was typed."""
-    has_moved = any(word == "-d" or word.startswith("--dir") for word in sys.argv[1:])
-    return os.getenv("PWD", ".") if has_moved else "."
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("-d", "--directory", "--dir", type=Path)
+    directory = parser.parse_known_args(sys.argv[1:])[0].directory
+    if directory is None:
+        return "."
+    by_shell = Path(os.getenv("PWD", "."))
+    if ".." in directory.parts or (by_shell / directory).resolve() == Path.cwd():
+        return str(by_shell)
+    return str(Path(*[".."] * len(directory.parts)))  # A program that starts Snakemake need not set PWD.

@@ -45,6 +45,9 @@ def explain_failure(run: Run) -> None:
     assert run.survey, "only the process that steers a run ends it"
     plan = run.survey.plan
     stored = find_stored(plan.jobs, run.study.store)
+    if run.command.keeps_going:
+        publishing.publish_stored(plan, stored)
+        print(f"The results that could be made are in {run.study.results}.", file=sys.stderr)
     changes = publishing.changes(plan, stored)
     stale = [name for name in [*changes.to_move_aside, *changes.to_copy] if (run.study.results / name).exists()]
     if stale:

@@ -3,19 +3,19 @@
 Nothing here knows any rule. It evaluates their inputs, outputs and params as Snakemake does.
 """
 
+import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
-from topickeep.core.errors import InputError
+from topickeep.core.errors import InputError, at
 from topickeep.jobs.job import Job, Paths, flat
 from topickeep.store import params
 from topickeep.store.digests import digest_of
 from topickeep.workflow.recipe import Recipe
-from topickeep.workflow.stage import Stage
+from topickeep.workflow.stage import Stage, WildcardValues
 
 WILDCARD = re.compile(r"\{(\w+)\}")
 
@@ -35,8 +35,10 @@ class Node:
 class Graph:
     """The jobs that some files need. `nodes` lists each after those that it reads from."""
 
-    def __init__(self, stages: Iterable[Stage], rules: Any, language_of: Callable[[str], str]) -> None:
+    def __init__(self, stages: Iterable[Stage], rules: Any, workspace: Path, language_of: Callable[[str], str]) -> None:
         self.rules = [(stage, _rule(rules, stage.rule)) for stage in stages]
+        for stage, rule in self.rules:
+            _check_outputs(stage, list(map(str, rule.output)), workspace)
         self.language_of = language_of
         self.nodes: list[Node] = []
         self.by_output: dict[str, Node] = {}
@@ -56,7 +58,8 @@ class Graph:
         """The files that the rules make in that folder."""
         for stage, pattern in self.patterns_under(folder):
             jobs = [{"dataset": dataset} for dataset in datasets] if stage.only is None else stage.only
-            yield from (_fill(pattern, wildcards) for wildcards in jobs)
+            with at(f"the stage '{stage.rule}'"):
+                yield from [_fill(pattern, wildcards) for wildcards in jobs]
 
     def patterns_under(self, folder: Path) -> list[tuple[Stage, str]]:
         outputs = [(stage, str(output)) for stage, rule in self.rules for output in rule.output]
@@ -64,13 +67,15 @@ class Graph:
 
     def _add(self, stage: Stage, rule: Any, wildcards: dict[str, str]) -> None:
         title = " ".join([stage.family, *wildcards.values()])
-        inputs = {name: paths for name, paths in _paths(rule.input, wildcards, title).items() if paths}
-        outputs = _paths(rule.output, wildcards, title)
+        with at(title):
+            inputs = {name: paths for name, paths in _paths(rule.input, wildcards).items() if paths}
+            outputs = _paths(rule.output, wildcards)
+            values = WildcardValues(**wildcards)
+            encoded_params = {name: params.encode(_value(item, wildcards)) for name, item in rule.params.items()}
         upstream = [self._needed(path, title) for path in flat(inputs)]
-        values = SimpleNamespace(**wildcards)
         recipe = Recipe(
             stage=stage,
-            params={name: params.encode(_value(item, wildcards)) for name, item in rule.params.items()},
+            params=encoded_params,
             output_names=[Path(path).name for path in flat(outputs)],
             language=self.language_of(stage.dataset(values) if stage.dataset else wildcards.get("dataset", "")),
         )
@@ -102,6 +107,25 @@ def with_upstream(nodes: Iterable[Node]) -> set[str]:
     return ids
 
 
+def with_downstream(ids: set[str], nodes: Iterable[Node]) -> set[str]:
+    """Those ids, and the ids of all jobs that need them. `nodes` lists each after those that it reads from."""
+    found = set(ids)
+    for node in nodes:
+        if any(earlier.job.id in found for earlier in node.upstream):
+            found.add(node.job.id)
+    return found
+
+
+def _check_outputs(stage: Stage, outputs: list[str], workspace: Path) -> None:
+    """A stage's outputs share one folder of the store."""
+    names = [Path(output).name for output in outputs]
+    for output, name in zip(outputs, names, strict=True):
+        if not output.startswith(f"{workspace}/"):
+            raise InputError(f"the stage '{stage.rule}' must name its output {output} with result(...) or work(...).")
+        if names.count(name) > 1 and name not in stage.published_twice:
+            raise InputError(f"the stage '{stage.rule}' has two outputs named {name}. Give each a name of its own.")
+
+
 def _rule(rules: Any, name: str) -> Any:
     try:
         return getattr(rules, name)
@@ -115,20 +139,32 @@ def _regex(pattern: str) -> re.Pattern[str]:
 
 
 def _fill(pattern: str, wildcards: Mapping[str, str]) -> str:
-    return WILDCARD.sub(lambda match: wildcards[match[1]], str(pattern))
+    try:
+        return WILDCARD.sub(lambda match: wildcards[match[1]], str(pattern))
+    except KeyError as error:
+        raise InputError(
+            f"the wildcard {error} has no value. Each wildcard must be in the rule's outputs, and a result's wildcards "
+            "other than `dataset` need their values listed with `only`."
+        ) from None
 
 
 def _value(item: Any, wildcards: Mapping[str, str]) -> Any:
-    if callable(item):
-        return item(SimpleNamespace(**wildcards))
-    return _fill(item, wildcards) if isinstance(item, str) else item
+    if not callable(item):
+        return _fill(item, wildcards) if isinstance(item, str) else item
+    try:
+        inspect.signature(item).bind(wildcards)
+    except TypeError:
+        raise InputError(
+            "a function among a stage's params takes the wildcards alone, since it is part of the key."
+        ) from None
+    return item(WildcardValues(**wildcards))
 
 
-def _paths(items: Any, wildcards: Mapping[str, str], title: str) -> Paths:
+def _paths(items: Any, wildcards: Mapping[str, str]) -> Paths:
     if len(items) and not list(items.keys()):
-        raise InputError(f"{title}: a stage's inputs and outputs need names.")
+        raise InputError("a stage's inputs and outputs need names.")
     paths: Paths = {}
     for name, item in items.items():
-        value = item(SimpleNamespace(**wildcards)) if callable(item) else item
+        value = item(WildcardValues(**wildcards)) if callable(item) else item
         paths[name] = _fill(value, wildcards) if isinstance(value, str) else [_fill(path, wildcards) for path in value]
     return paths

@@ -27,7 +27,7 @@ from topickeep.workflow.estimates import Estimates
 from topickeep.workflow.fanout import Fanout
 from topickeep.workflow.graph import Graph, Node
 from topickeep.workflow.launching import Launcher
-from topickeep.workflow.stage import Stage, Wildcards
+from topickeep.workflow.stage import NOTHING, Stage, Wildcards
 from topickeep.workflow.survey import PUBLISHED, Survey
 
 WORKSPACES = Path(".snakemake/topickeep")
@@ -88,17 +88,23 @@ class Run:
         return Directives(self, self.stages[-1])
 
     def consult_store(self, rules: Any) -> None:
-        """Link every stored result into the workspace, so that Snakemake finds only the due jobs' outputs missing."""
+        """Find out which of the stages' jobs have their results in the store."""
         if self.command.is_job:
             return
         with _exit_on_bad_input():
             with syntax.remembered_in(WORKSPACES / "syntax.json"):
-                graph = Graph(self.stages, rules, self._language)
+                graph = Graph(self.stages, rules, self.workspace.folder, self._language)
                 self.survey = Survey(self.study, graph, self.command, self.workspace)
             self._nodes = {(node.stage.rule, frozenset(node.wildcards.items())): node for node in graph.nodes}
             if listing := os.getenv(LIST_ENTRIES):
                 self.survey.list_entries(Path(listing))
-            self._restate_command(self.survey, rules.outdated.rule.name)
+
+    def prepare_workspace(self, outdated_rule: str, publish_rule: str) -> None:
+        """Link every stored result into the workspace, so that Snakemake finds only the due jobs' outputs missing."""
+        if not self.survey:
+            return
+        with _exit_on_bad_input():
+            self._restate_command(self.survey, outdated_rule, publish_rule)
             self.survey.lay_out_workspace()
         self.survey.say_why()
 
@@ -113,9 +119,17 @@ class Run:
         return self.survey.last_outputs() if self.survey else []
 
     @property
-    def outdated(self) -> list[str]:
-        """The output of the rule `outdated`, if the results folder is not what the study asks for."""
-        return [f"{self.workspace.folder}/outdated/results"] if self.survey and self.survey.must_publish else []
+    def outdated(self) -> str:
+        return str(self.workspace.outdated)
+
+    @property
+    def waiting_constraint(self) -> str:
+        """Where nothing is due, this can cut all our jobs out of Snakemake's graph.
+
+        Its triggers other than dates would take a stored job for due, and then overlook the user's rules after ours.
+        """
+        is_settled = self.survey is not None and not self.survey.must_publish
+        return NOTHING if is_settled and not self.command.goes_by_dates_alone else ".+"
 
     def start(self) -> None:
         try:
@@ -155,16 +169,27 @@ class Run:
     def _language(self, dataset: str) -> str:
         return (self.study.datasets[dataset].language if dataset else None) or ENGLISH
 
-    def _restate_command(self, survey: Survey, outdated_rule: str) -> None:
-        """Our own `all` asks for the rule `outdated`. Any other target would accept old results that still exist."""
+    def _restate_command(self, survey: Survey, outdated_rule: str, publish_rule: str) -> None:
         command = self.command
+        if not command.options:
+            return
         new_targets = survey.rule_targets(command.targets)
+        more_options = []
+        # Our own `all` asks for the rule `outdated`. Any other target would accept old results that still exist.
         asks_for_all = command.runs_our_snakefile and command.targets in ([], ["all"])
         old_results_exist = any(map(os.path.exists, self.results))
-        must_force = survey.must_publish and old_results_exist and not asks_for_all
+        might_be_passed_over = (old_results_exist and not asks_for_all) or not command.goes_by_dates_alone
+        must_force = survey.must_publish and might_be_passed_over
         also_forced = [outdated_rule] if must_force and outdated_rule not in command.forced else []
-        if command.options and (new_targets or also_forced):
-            command.restart(new_targets, also_forced)
+        stops_among_ours = any(any(survey.named_by(word)) for word in command.until)
+        if stops_among_ours and publish_rule not in command.until:
+            more_options += ["--until", *command.until, publish_rule]
+        # Our profile goes by dates alone, which would not notice an edit to a plain rule of the user's.
+        asks_for_plain_rule = self.study.rules and not asks_for_all and not survey.are_ours(command.targets)
+        if asks_for_plain_rule and command.goes_by_dates_alone and "--rerun-triggers" not in sys.argv:
+            more_options += ["--rerun-triggers", "mtime", "params", "input", "code"]
+        if new_targets or also_forced or more_options:
+            command.restart(new_targets, also_forced, more_options)
 
     def _claim_workspace(self) -> Workspace:
         """One for each results folder. While a run has it, a dry run gets a temporary one."""

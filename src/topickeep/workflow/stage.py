@@ -12,6 +12,16 @@ Wildcards = Any  # Snakemake's, or any object with the same attributes
 NOTHING = "(?!)"  # a pattern that never matches
 
 
+class WildcardValues(SimpleNamespace):
+    """A job's wildcards before Snakemake has made the job. Like Snakemake's, they also read as a dict."""
+
+    def __getitem__(self, name: str) -> str:
+        return str(vars(self)[name])
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(vars(self), name)  # get, keys and items
+
+
 @dataclass(frozen=True)
 class Stage:
     rule: str
@@ -24,6 +34,7 @@ class Stage:
     where: Literal["login", "queue", "gpu"] | None = None
     # Whose code is in the key: the stage's and its plug-in's, the plug-in's alone, or none, as for a download.
     code: Literal["all", "plug-in", "none"] = "all"
+    published_twice: Sequence[str] = ()  # names of files that several of its outputs stand for
     unkeyed: Sequence[str] = ()  # params that cannot change the result
     name: Callable[[Wildcards], str] | None = None  # for its entries in the store; by default, its plug-in's
     dataset: Callable[[Wildcards], str] | None = None  # whose language it reads in; by default, the wildcard's

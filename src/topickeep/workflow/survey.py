@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import uuid
 from collections.abc import Iterable, Iterator
@@ -13,10 +14,11 @@ from topickeep.jobs import publishing
 from topickeep.jobs.job import find_stored, flat
 from topickeep.jobs.workspace import Plan, Workspace, link_outputs
 from topickeep.workflow.command import Command
-from topickeep.workflow.graph import WILDCARD, Graph, Node, with_upstream
+from topickeep.workflow.graph import WILDCARD, Graph, Node, with_downstream, with_upstream
 from topickeep.workflow.reasons import why_due
 
 PUBLISHED = "results"  # the workspace's folder whose files are copied to the results
+PUBLISH_RULE = re.compile(r"(\w+_)?publish")  # A `module` gives it a prefix.
 
 
 class Survey:
@@ -30,7 +32,8 @@ class Survey:
         self.by_result = {
             os.path.abspath(study.results / name): graph.maker(path) for name, path in self.published.items()
         }
-        self.wanted = self._wanted(command.targets)
+        self.wanted = self._wanted(command.targets) & self._wanted(command.until)
+        self.wanted -= with_downstream(self._ids(command.omitted), graph.nodes)
         self.forced = self.wanted if command.forces_all else self._ids(command.forced) & self.wanted
         self.plan = Plan(
             store=str(study.store),
@@ -53,6 +56,10 @@ class Survey:
         yield from (node for node in self.graph.nodes if word in self._rule_names(node))
         if node := self.by_result.get(os.path.abspath(word)) or self.graph.by_output.get(word):
             yield node
+
+    def are_ours(self, targets: Iterable[str]) -> bool:
+        others = [target for target in targets if not any(self.named_by(target))]
+        return all(Path(target) == self.workspace.receipt or PUBLISH_RULE.fullmatch(target) for target in others)
 
     def rule_targets(self, targets: Iterable[str]) -> dict[str, list[str]]:
         """For each target that is the name of one of our rules, files that ask for the same."""
@@ -93,6 +100,10 @@ class Survey:
             else:
                 self.workspace.save_call(node.job, node.recipe.call(run_id if node.job.id in self.forced else ""))
         if not self.must_publish:
+            for flag in self.workspace.outdated, self.workspace.ready:
+                flag.parent.mkdir()
+                flag.touch()
+                os.utime(flag, (0, 0))  # older than any result
             self.workspace.receipt.touch()
 
     def list_entries(self, path: Path) -> None:
@@ -114,10 +125,10 @@ class Survey:
 
     def _wanted(self, targets: list[str]) -> set[str]:
         """The jobs that those targets need. One that is not ours, such as a rule of the user's, may need any."""
-        by_target = [list(self.named_by(target)) for target in targets if Path(target) != self.workspace.receipt]
-        if not by_target or not all(by_target):
+        named_ids = self._ids(targets)
+        if not named_ids or not self.are_ours(targets):
             return with_upstream(self.graph.nodes)
-        return with_upstream(node for nodes in by_target for node in nodes)
+        return with_upstream(node for node in self.graph.nodes if node.job.id in named_ids)
 
     def _ids(self, words: list[str]) -> set[str]:
         return {node.job.id for word in words for node in self.named_by(word)}
