@@ -115,7 +115,6 @@ def test_optional_fields_and_numeric_ids(tmp_path):
         ("a.jsonl", "<html>Try later</html>", r"is an HTML page"),
         ("a.jsonl", JSONL.encode() + b'{"id": 3, "documents": "\xe2\x80"}', r"line 3: has bytes that are not UTF-8"),
         ("a.csv", "id,document,document\n1,A,B\n", r"line 1: the header has the column 'document' twice"),
-        ("a.csv", "id,document,document2\n1,A,B\n", r"line 2: 'document2' would be ignored"),
         ("a.jsonl", "", r"no cluster with any text"),
         ("a.jsonl.gz", gzip.compress(JSONL.encode())[:-20], r"a.jsonl.gz: cannot be read"),
         ("a.parquet", FORMS["a.parquet"][:-20], r"not a whole Parquet file"),

@@ -59,6 +59,17 @@ def test_the_sgml_variants_give_one_story():
     assert dict(read_documents(AQUAINT + INDENTED + GIGAWORD)) == dict.fromkeys(ids, story)
 
 
+def test_tac_2011_gives_the_id_in_a_docid_element():
+    document = """<DOC>
+<DOCID> NYT_ENG_20070818.0008.LDC2009T13 </DOCID>
+<DOCTYPE SOURCE="newswire"> NEWS STORY </DOCTYPE>
+<DATETIME> 2007-08-18 </DATETIME>
+<BODY><HEADLINE> Dam breaks </HEADLINE>
+<TEXT><P>The dam broke.</P><P>Nobody was hurt.</P></TEXT></BODY>
+</DOC>"""
+    assert dict(read_documents(document)) == {"NYT_ENG_20070818.0008": "The dam broke.\n\nNobody was hurt."}
+
+
 @given(
     st.lists(
         st.sampled_from(["<DOC>", "<DOCNO>x", "<TEXT>", "</TEXT>", "<P>", "<ANNOTATION>", "&", "#9;", "a;", "<", "\n"])

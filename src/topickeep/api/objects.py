@@ -10,8 +10,10 @@ from topickeep.datasets import Split
 from topickeep.datasets.corpus.column_choice import NUMBER_AT_END, USUAL_NAMES
 from topickeep.datasets.corpus.splits import SPLIT_IN_NAME
 from topickeep.io.files import field_name
+from topickeep.io.files.text_lists import is_prose
 
 DOCUMENT_NAMES = set(chain(*USUAL_NAMES["documents"]))
+REFERENCE_NAMES = set(chain(*USUAL_NAMES["references"]))
 PLAIN_NAMES = {"id", "documents", "document", "article", "text", "references", "reference", "summary", "highlights"}
 
 
@@ -20,6 +22,8 @@ def is_table_object(value: Any) -> bool:
 
 
 def rows_of(table: Any) -> Iterable[Any]:
+    if hasattr(table, "with_format"):  # Hugging Face, whose rows may be set to come as tensors or frames
+        return table.with_format(None)  # type: ignore[no-any-return]
     for method in "to_pylist", "to_dicts":  # Arrow and Polars
         if hasattr(table, method):
             return getattr(table, method)()  # type: ignore[no-any-return]
@@ -31,11 +35,15 @@ def cluster_records(corpus: Any, split: Split, named_columns: Sequence[str]) -> 
     if not isinstance(corpus, Mapping):
         return map(_as_record, rows_of(corpus))
     names = [field_name(str(key)) for key in corpus]
-    if names and all(map(SPLIT_IN_NAME.fullmatch, names)):
+    if (
+        names
+        and all(map(SPLIT_IN_NAME.fullmatch, names))
+        and not any(isinstance(part, str) for part in corpus.values())
+    ):
         if split not in corpus:
             raise InputError(f"the corpus has no split '{split}', only {quoted(corpus)}. Give one of them.")
         return cluster_records(corpus[split], split, named_columns)
-    if _are_column_names(names, named_columns):
+    if _has_column_names(corpus, named_columns):
         return _from_fields(corpus)
     return ({**_as_record(item), "id": key} for key, item in corpus.items())
 
@@ -44,11 +52,23 @@ def _as_record(item: Any) -> Mapping[str, Any]:
     return item if isinstance(item, Mapping) else {"documents": item}
 
 
-def _are_column_names(names: list[str], named_columns: Sequence[str]) -> bool:
+def _has_column_names(corpus: Mapping[Any, Any], named_columns: Sequence[str]) -> bool:
     """Keys such as doc1 and doc2 are ids, but `source` beside `target` is a column."""
-    if not PLAIN_NAMES.union(field_name(column).partition(".")[0] for column in named_columns).isdisjoint(names):
+    fields = {field_name(str(key)): value for key, value in corpus.items()}
+    if any(field_name(column).partition(".")[0] in fields for column in named_columns):
         return True
-    return any(name in DOCUMENT_NAMES for name in names if not NUMBER_AT_END.search(name))
+    if all(isinstance(value, Mapping) and not DOCUMENT_NAMES.isdisjoint(value) for value in fields.values()):
+        return False
+    if not PLAIN_NAMES.isdisjoint(fields):
+        return True
+    sources = [name for name in fields if name in DOCUMENT_NAMES]
+    other_texts = [name for name in fields if name not in DOCUMENT_NAMES and is_prose(fields[name])]
+    if sources and other_texts and not any(NUMBER_AT_END.sub("", name) in REFERENCE_NAMES for name in fields):
+        raise InputError(
+            f"the corpus is a dict whose keys, {quoted(fields)}, could be ids or columns. For ids, give a list of "
+            f"records with 'id' and 'documents'. For columns, name one, as in columns={{'documents': '{sources[0]}'}}."
+        )
+    return bool(sources)
 
 
 def _from_fields(fields: Mapping[Any, Any]) -> Iterable[Mapping[str, Any]]:

@@ -12,7 +12,7 @@ from topickeep.datasets.corpus.folders import FolderReader
 from topickeep.datasets.corpus.options import Layout, Tabular
 from topickeep.datasets.corpus.splits import split_folder, tables_in
 from topickeep.datasets.corpus.tables import read_tables
-from topickeep.datasets.corpus.text_files import LINE_SUFFIXES, from_lines, partner_of
+from topickeep.datasets.corpus.text_files import LINE_SUFFIXES, from_lines, partner_of, source_in
 from topickeep.io.files import TABLE_SUFFIXES, suffix
 from topickeep.io.files.rows import is_table
 
@@ -41,6 +41,10 @@ class Corpus(Tabular):
         )
 
     def _read_folder(self, folder: Path, split: Split) -> PlacedClusters:
+        source_file = source_in(folder, split)
+        if source_file:
+            note(f"split: {source_file.name!r}")
+            return from_lines(source_file, partner_of(source_file))
         tables = tables_in(folder, split)
         if tables:
             return read_tables(tables, self)

@@ -8,23 +8,25 @@ from typing import Literal
 from topickeep.core.errors import InputError
 from topickeep.core.notes import quoted
 from topickeep.io.files.columns import MOST_LISTED, REFERENCE_NAMES, SOURCE_NAMES, Record, how_to_name, pick
-from topickeep.io.files.text_lists import as_texts, is_prose
+from topickeep.io.files.text_lists import as_texts, holds_text, is_prose
 
 Role = Literal["documents", "references"]
 
 # The usual names, from the plainest to the loosest. A name is read only if no plainer one is there.
 USUAL_NAMES: dict[Role, list[Sequence[str]]] = {
-    "documents": [["documents"], ["document", "article", "text"], SOURCE_NAMES],
+    "documents": [["documents"], ["document", "article", "text"], [*SOURCE_NAMES, "article_text", "full_text"]],
     "references": [
         ["references"],
         [name for name in REFERENCE_NAMES if not name.startswith(("target", "tgt", "label"))],
         ["summary", "highlights", "target", "targets", "target_text", "target_summary", "tgt"],
-        ["summaries", "abstract", "tldr", "label", "labels"],
+        ["summaries", "summ", "abstract", "abstract_text", "tldr", "label", "labels"],
     ],
 }
 # Any other name may also be that of a number or a category, so its column must be seen to hold prose.
 CERTAIN_NAMES = {"documents", "document", "article", "text", "references", "reference", "summary", "highlights"}
-NUMBER_AT_END = re.compile(r"_?\d+$")
+NUMBER_AT_END = re.compile(r"[-_]?\d+$|[-_][a-e]$")  # pandas ends the names of merged columns in _x and _y.
+LONGEST_LABEL = 30  # characters, as in "The New York Times"
+MOST_CLASS_WORDS = 2  # as in "very negative"
 
 # The overlap is about 0.1 among the sentences of a news summary, and 0.26 among alternative summaries of one sentence.
 SENTENCES_UP_TO = 0.17
@@ -44,11 +46,13 @@ def usual_columns(place: str, role: Role, names: Sequence[str], sample: Sequence
     """The columns of that role among a record's. Numbered ones, such as summary1 and summary2, go together."""
     groups = defaultdict(list)
     for name in names:
-        groups[NUMBER_AT_END.sub("", name)].append(name)
+        group = NUMBER_AT_END.sub("", name)
+        if name == group or any(holds_text(pick(record, name)) for record in sample):
+            groups[_letters(group)].append(name)
 
     for usual_names in USUAL_NAMES[role]:
-        found = [groups[name] for name in usual_names if name in groups]
-        candidates = [group for group in found if group[0] in CERTAIN_NAMES or _holds_prose(group[0], sample)]
+        found = [groups[name] for name in map(_letters, usual_names) if name in groups]
+        candidates = [group for group in found if _is_certain(group[0]) or _holds_prose(group[0], sample)]
         if len(candidates) == 1:
             return candidates[0]
         if candidates:
@@ -64,8 +68,33 @@ def usual_columns(place: str, role: Role, names: Sequence[str], sample: Sequence
     return []
 
 
+def _letters(name: str) -> str:
+    """One spelling for source_text, source-text and sourceText."""
+    return name.replace("_", "").replace("-", "")
+
+
+def _is_certain(column: str) -> bool:
+    return NUMBER_AT_END.sub("", column) in CERTAIN_NAMES
+
+
 def _holds_prose(column: str, sample: Sequence[Record]) -> bool:
-    return any(is_prose(pick(record, column)) for record in sample)
+    """A `source` may also name a newspaper, and a `label` a class."""
+    for record in sample:
+        value = pick(record, column)
+        if not holds_text(value):
+            continue
+        text = (value if isinstance(value, str) else " ".join(as_texts(column, column, value))).strip()
+        if is_prose(text) and not _is_label(text):
+            return True
+    return False
+
+
+def _is_label(text: str) -> bool:
+    if len(text) > LONGEST_LABEL or not text.isascii() or text.endswith((".", "!", "?", "]")):
+        return False
+    words = text.split()
+    is_name = sum(word[0].isupper() for word in words) > len(words) / 2
+    return is_name or len(words) <= MOST_CLASS_WORDS
 
 
 def lists_sentences(place: str, role: Role, column: str, sample: Sequence[Record]) -> bool:

@@ -12,9 +12,9 @@ from topickeep.datasets import PlacedClusters
 from topickeep.datasets.corpus.column_choice import USUAL_NAMES, Role, lists_sentences, usual_columns
 from topickeep.datasets.corpus.options import Tabular
 from topickeep.datasets.corpus.text_files import documents_in
-from topickeep.io.files import field_name
+from topickeep.io.files import field_name, suffix
 from topickeep.io.files.columns import MISSING, OTHER_ID_NAMES, Record, check_present, has_column, pick
-from topickeep.io.files.rows import Records, read_id, read_records
+from topickeep.io.files.rows import Records, as_record, read_id, read_records, read_values
 from topickeep.io.files.text_lists import as_texts, is_prose, joined
 
 SAMPLE = 50  # The first records of a table show what its columns hold.
@@ -23,11 +23,13 @@ OPTIONAL_FIELDS = ("title", "category", "aspects", "earlier_documents")
 
 def read_tables(paths: list[Path], options: Tabular) -> PlacedClusters:
     """Records without ids are numbered, but after one with an id all need one."""
-    id_column = _id_column(paths, options)
+    id_column = next(iter(options.columns.id or []), None)
     numbers = count()
     rated_clusters: dict[str, Cluster] = {}
     for path in paths:
         table = _Table(path, options)
+        if path == paths[0] and table.sample and options.columns.id is None:
+            id_column = _id_column(table.sample[0], paths, options)
         for place, record in table.records:
             if options.columns.id is None and "id" in record:
                 id_column = "id"
@@ -43,15 +45,33 @@ def read_tables(paths: list[Path], options: Tabular) -> PlacedClusters:
 
 
 def _records(path: Path, options: Tabular) -> Records:
-    header_names = options.columns.documents or chain(*USUAL_NAMES["documents"])
-    return read_records(path, [field_name(name) for name in header_names])
+    header_names = [field_name(name) for name in options.columns.documents or chain(*USUAL_NAMES["documents"])]
+    records = read_records(path, header_names)
+    if suffix(path) != ".json":
+        return records
+    first_records = list(islice(records, 2))
+    if len(first_records) == 1 and not any(has_column([first_records[0][1]], name) for name in header_names):
+        return _unwrapped(path, header_names)
+    return chain(first_records, records)
 
 
-def _id_column(paths: list[Path], options: Tabular) -> str | None:
+def _unwrapped(path: Path, header_names: list[str]) -> Records:
+    """A JSON file that is one object may hold its records by id, or in a list named `data`."""
+    place, whole = next(read_values(path, header_names))
+    if isinstance(whole.get("data"), list):
+        for number, item in enumerate(whole["data"], 1):
+            place = f"{path}, record {number}"
+            yield place, as_record(place, item, header_names)
+    elif whole and all(isinstance(item, dict) for item in whole.values()):
+        for key, item in whole.items():
+            place = f"{path}, key {key!r}"
+            yield place, as_record(place, item, header_names) | {"id": key}
+    else:
+        yield place, as_record(place, whole, header_names)
+
+
+def _id_column(first_record: Record, paths: list[Path], options: Tabular) -> str | None:
     """Without a column `id`, one of another usual name will do if it tells all the records apart."""
-    if options.columns.id is not None:
-        return next(iter(options.columns.id), None)
-    _, first_record = next(_records(paths[0], options), ("", {}))
     if "id" in first_record:
         return "id"
     for name in filter(first_record.__contains__, OTHER_ID_NAMES):

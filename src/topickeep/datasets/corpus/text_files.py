@@ -5,7 +5,7 @@ from pathlib import Path
 
 from topickeep.core.notes import note
 from topickeep.core.records import Cluster
-from topickeep.datasets import PlacedClusters
+from topickeep.datasets import PlacedClusters, Split
 from topickeep.datasets._lines import paired_lines
 from topickeep.datasets.tac.newswire import plain, read_stories
 from topickeep.io.files import suffix
@@ -40,6 +40,12 @@ def partner_of(path: Path) -> Path | None:
     before, _, after = path.name.rpartition(ending)
     partner = path.with_name(f"{before}{LINE_SUFFIXES[ending]}{after}")
     return partner if partner.is_file() else None
+
+
+def source_in(folder: Path, split: Split) -> Path | None:
+    """test.source or test.src, in a folder that holds a whole dataset."""
+    files = [folder / f"{split}{ending}{packed}" for ending in LINE_SUFFIXES for packed in ("", ".gz")]
+    return next(filter(Path.is_file, files), None)
 
 
 def from_lines(source_file: Path, target_file: Path | None = None) -> PlacedClusters:

@@ -41,7 +41,9 @@ def pick(record: Record, column: str) -> Any:
 
 
 def _inside(value: Any, step: str) -> Any:
-    """In a list, a number picks one item, and a name picks that field of every item."""
+    """In a list, a number picks one item, and a name picks that field of every item. * picks an object's values."""
+    if isinstance(value, dict) and step == "*":
+        return list(value.values())
     if isinstance(value, dict):
         return next((item for key, item in value.items() if field_name(str(key)) == step), MISSING)
     if not isinstance(value, list):

@@ -38,7 +38,7 @@ def as_texts(place: str, column: str, value: Any) -> list[str]:
         return _texts(value)
     except TypeError:
         opening = str(value)[:QUOTED_CHARACTERS]
-        advice = f"In `columns`, a nested field is named like {column}.NAME."
+        advice = f"In `columns`, a nested field is named like {column}.NAME, and all of them {column}.*"
         raise InputError(f"{place}: '{column}' must be a text or a list of texts, not {opening}. {advice}") from None
 
 
@@ -63,7 +63,7 @@ def joined(parts: list[str]) -> str:
 
 def _texts(value: Any) -> list[str]:
     """Each item of a list is one text, which may itself be a list of sentences or an object."""
-    is_nan = value != value  # pandas writes a missing value as NaN.
+    is_nan = isinstance(value, float) and value != value  # pandas writes a missing value as NaN.
     if value is None or value is MISSING or is_nan:
         return []
     if isinstance(value, str):
