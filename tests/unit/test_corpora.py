@@ -243,3 +243,13 @@ def test_an_article_named_like_a_reference_is_never_silently_left_out(tmp_path, 
     write(tmp_path / folder, texts={name: FIRE})
     assert read(tmp_path) == {cluster: ([MILL], [FIRE])}
     assert f"{name} is read as a reference" in caplog.text
+
+
+def test_a_readme_is_no_document_and_is_named_as_unread(tmp_path):
+    (tmp_path / "r").mkdir()
+    (tmp_path / "r/report.txt").write_text(MILL)
+    (tmp_path / "r/README.md").write_text("These are my articles.")
+    with taking_notes() as notes:
+        assert read(tmp_path) == {"r": ([MILL], [])}
+    assert "documents: 1 file(s) named like 'report.txt'" in notes
+    assert "not read: 1 file(s) named like 'README.md'" in notes

@@ -17,10 +17,10 @@ def download(url: str, sha256: str, path: Path) -> Path:
     """A file that is there already, with that checksum, is left as it is."""
     import pooch
 
-    if not path.exists():
-        log.info(f"downloading {url}")
     if url.startswith(HUB_SCHEME):
         return path if path.exists() else _from_hub(dict(parse_qsl(url.removeprefix(HUB_SCHEME))), path)
+    if not path.exists():
+        log.info(f"downloading {url}")
     pooch.get_logger().setLevel("ERROR")
     advice = "To use a copy of your own, give its path as the dataset's `test` or `train`."
     try:
@@ -37,6 +37,7 @@ def _from_hub(arguments: dict[str, str], path: Path) -> Path:
     import datasets
     import pyarrow as pa
 
+    log.info(f"downloading the split '{arguments['split']}' of {arguments['path']}")
     try:
         table = datasets.load_dataset(**arguments).with_format("arrow")[:]
     except Exception as error:  # the library raises its own, its HTTP client's and the system's

@@ -42,6 +42,7 @@ DUC_CLUSTER = re.compile(r"(d\d+)[a-z](-[ab])?")  # The model summaries of D0601
 DOUBTFUL_REFERENCE = re.compile(r"(?:gold|humans?)[-_ ]?\d*|.+[-_ ](?:summary|reference|ref)", re.IGNORECASE)
 TEXT_SUFFIX = re.compile(r"(?:\.(?:txt|text|md|data))?(?:\.[a-z]+)?(?:\.gz)?$", re.IGNORECASE)
 DOCUMENT_WORD_AT_END = re.compile(r"[-_ .](?:body|source|src|article|document|doc|text|full)$")
+README = re.compile(r"readme(?:\.(?:md|txt|rst))?", re.IGNORECASE)
 SEPARATOR = re.compile(r"[-_ .]")
 
 

@@ -1,7 +1,6 @@
 """Clusters from text files. A file's name, or its folder's, says whether it is a reference, and whose."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import chain
@@ -15,6 +14,7 @@ from topickeep.datasets import PlacedClusters
 from topickeep.datasets.corpus import file_names, pairing
 from topickeep.datasets.corpus.file_names import DOCUMENTS_FOLDER, REFERENCES_FOLDER, SUBFOLDERS, bare_name
 from topickeep.datasets.corpus.options import Columns, Layout
+from topickeep.datasets.corpus.tally import Tally
 from topickeep.datasets.corpus.text_files import documents_in, reference_in
 from topickeep.io.files import TABLE_SUFFIXES, suffix, visible
 from topickeep.io.files.decoding import read_text
@@ -27,18 +27,15 @@ class FolderReader:
     def __init__(self, patterns: Columns, layout: Layout | None) -> None:
         self.patterns = patterns
         self.layout = layout
-        self.names_read: dict[str, Counter[str]] = {role: Counter() for role in ("documents", "references", "not read")}
+        self.tally = Tally()
         self.possible_are_references = False
         self.doubtful: dict[Path, list[Path]] = {}  # by folder
 
     def read(self, folder: Path) -> PlacedClusters:
         yield from self._clusters(folder)
-        if self.patterns.references and not self.names_read["references"]:
+        if self.patterns.references and not self.tally.forms["references"]:
             raise InputError(f"{folder}: has no file named like {quoted(self.patterns.references)}, as `columns` says.")
-        for role, names in self.names_read.items():
-            if names:
-                rarest_first = [name for name, _ in reversed(names.most_common())]
-                note(f"{role}: {names.total():,} file(s) named like {quoted(rarest_first)}")
+        self.tally.note()
 
     def _clusters(self, folder: Path) -> PlacedClusters:
         entries = [entry for entry in visible(folder) if entry.name != "earlier_documents"]
@@ -71,7 +68,7 @@ class FolderReader:
             return
         is_read = {*sources, *chain(*owned.values())}
         self._check_ownerless([reference for reference in references if reference not in is_read], bool(owned))
-        self._count("not read", [path for path in dict.fromkeys(unread + references + files) if path not in is_read])
+        self.tally.add("not read", [path for path in dict.fromkeys(unread + references + files) if path not in is_read])
 
         note(f"ids: the {'folders' if cluster_folders else 'files'}' names")
         if cluster_folders:
@@ -149,7 +146,7 @@ class FolderReader:
 
     def _folder_as_cluster(self, folder: Path, cluster_id: str, references_elsewhere: list[Path]) -> Cluster:
         files = self._files_by_role(folder)
-        self._count("not read", files["not read"], folder.name)
+        self.tally.add("not read", files["not read"], folder.name)
         # budget_summary.txt is no accident in the folder `budget`.
         loose = [path for path in files["references"] if not path.name.startswith(f"{cluster_id}_")]
         if doubtful := [path for path in loose if path.parent == folder and self._is_doubtful(path)]:
@@ -202,7 +199,7 @@ class FolderReader:
             return "references"
         if _matches(path, self.patterns.documents):
             return "documents"
-        if file_names.OTHER_SUMMARY.fullmatch(path.name):
+        if file_names.OTHER_SUMMARY.fullmatch(path.name) or file_names.README.fullmatch(path.name):
             return "not read"
         is_possible = self.possible_are_references and file_names.POSSIBLE_REFERENCE.fullmatch(bare_name(path))
         if self.patterns.references is None and (is_possible or file_names.is_reference(path, owners)):
@@ -210,7 +207,7 @@ class FolderReader:
         return "not read" if self.patterns.documents else "documents"
 
     def _documents(self, paths: list[Path], cluster_name: str) -> list[str]:
-        self._count("documents", paths, cluster_name)
+        self.tally.add("documents", paths, cluster_name)
         texts = map(read_text, paths)
         if self.layout == "line_per_document":
             note("each line of a file: one document")
@@ -219,16 +216,8 @@ class FolderReader:
 
     def _references(self, paths: list[Path], cluster_name: str) -> list[str]:
         files = _files_in(paths)
-        self._count("references", files, cluster_name)
+        self.tally.add("references", files, cluster_name)
         return [reference_in(read_text(file)) for file in files]
-
-    def _count(self, role: str, paths: list[Path], cluster_name: str = "") -> None:
-        """Count files by the form of their names, so that an odd one stands out."""
-        for path in paths:
-            name = path.name
-            if cluster_name and name.startswith(cluster_name):
-                name = f"ID{name.removeprefix(cluster_name)}"
-            self.names_read[role][re.sub(r"\d+", "#", name)] += 1
 
 
 def _matches(path: Path, patterns: list[str] | None) -> bool:
