@@ -143,7 +143,7 @@ def against_impostors(path: Path) -> None:
     impostors = of_other_stories(clusters) | not_prose(clusters)
     systems = impostors | {"reference": [cluster.references[0] for cluster in clusters]}
     # The check would refuse the summaries of other stories as misaligned.
-    scores = topickeep.score(map(record, clusters), systems, "content_kept", check=False)
+    scores = topickeep.score(map(record, clusters), systems, "content_kept", check=False, allow_copies=True)
     values = scores.pivot(index="id", columns="system", values="value")
     row(f"Against gold, whose mean is {values.reference.mean():.3f}", "Mean", "Beats gold")
     for name in impostors:

@@ -19,7 +19,7 @@ def load(tmp_path):
     def load(lines, name="out.txt", ids=None, empty=(), limit=40, **options):
         (tmp_path / name).write_text("".join(f"{line}\n" for line in lines))
         (tmp_path / "ids.txt").write_text("\n".join(ids or []))
-        system = Imported(files=tmp_path / name, ids=ids and tmp_path / "ids.txt", **options)
+        system = Imported(files=tmp_path / name, ids=ids and tmp_path / "ids.txt", allow_copies=True, **options)
         roster = [Listing(c.id, n < limit, 3, 0 if n in empty else 3) for n, c in enumerate(CLUSTERS)]
         return summaries_by(system, Workload([c for n, c in enumerate(CLUSTERS[:limit]) if n not in empty], 50, roster))
 

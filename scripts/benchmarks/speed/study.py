@@ -52,6 +52,7 @@ def rows(data: Path, work: Path) -> Iterator[Row]:
     unchanged = run_study(work / "default", "r", "--cores=2", **study)
     yield Row("Nothing to do", INPUT, workflow=unchanged, peer="target", peer_cold=3)
 
-    study["systems"] |= imported(data, ("gold",))
+    (gold,) = imported(data, ("gold",)).values()
+    study["systems"]["their_gold"] = gold | {"allow_copies": True}
     one_more = run_study(work / "default", "r", "--cores=2", **study)
     yield Row("Adding an imported system", INPUT, workflow=one_more, peer="target", peer_cold=20)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from topickeep.api.inputs import Corpus, File, Summaries, table_file
+from topickeep.api.inputs import Corpus, File, Summaries, named_in, table_file
 from topickeep.api.scoring import score
 from topickeep.api.scratch import scratch_folder
 from topickeep.config.plugins import listed
@@ -13,7 +13,8 @@ from topickeep.core.progress import log
 from topickeep.io.files.columns import MISSING, pick
 from topickeep.io.files.decoding import decoding_as
 from topickeep.io.files.text_lists import as_texts, joined
-from topickeep.io.ratings import rated_rows, read_ratings
+from topickeep.io.ratings import RatedRow, rated_rows, read_ratings
+from topickeep.summarizers.imported.column_choice import spread_sample, summary_column
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,8 +49,9 @@ def agree(
         texts: Any = summaries
         if summaries is None:
             options["columns"] = dict(options.get("columns") or {})
-            column = options["columns"].pop("summary", "summary")
-            texts = _rated_summaries(file, column if isinstance(column, str) else column[0])
+            named_columns = named_in({"columns": options["columns"]}, "summary") or []
+            options["columns"].pop("summary", None)
+            texts = _rated_summaries(file, named_columns)
         scores = score(corpus, texts, [*(listed(metrics) or DEFAULT), "words"], **options)
         rows = [
             (system, cluster_id, name, value)
@@ -72,9 +74,23 @@ def _check_matched(file: Path, rated: list[tuple[str, str]], scored: set[tuple[s
     log.warning(message)
 
 
-def _rated_summaries(file: Path, column: str) -> dict[str, dict[str, str]]:
+def _summary_column(file: Path, rows: list[RatedRow], named_columns: list[str]) -> str:
+    if len(named_columns) > 1:
+        raise InputError(f"{file}: each row rates one summary, so `columns` can name only one column for it.")
+    if named_columns:
+        return named_columns[0]
+    try:
+        return summary_column(str(file), spread_sample([row.record for row in rows]), clusters=[])
+    except InputError as error:
+        raise InputError(f"{error} Or give the systems' files too.") from None
+
+
+def _rated_summaries(file: Path, named_columns: list[str]) -> dict[str, dict[str, str]]:
+    rows = list(rated_rows(file))
+    column = _summary_column(file, rows, named_columns)
+    log.info(f"{file}: summaries: the column '{column}'.")
     by_system: dict[str, dict[str, str]] = {}
-    for place, system, cluster_id, record in rated_rows(file):
+    for place, system, cluster_id, record in rows:
         cell = pick(record, column)
         if cell is MISSING:
             raise InputError(

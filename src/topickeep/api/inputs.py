@@ -1,6 +1,7 @@
 """A caller's corpus and summaries as the files and settings that a study takes."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
@@ -89,11 +90,11 @@ def _by_system(summaries: Any) -> Mapping[Any, Any]:
     if isinstance(summaries, str | os.PathLike):
         return _by_stem([summaries])
     if isinstance(summaries, Mapping) and not _is_dict_of_columns(summaries):
-        is_by_id = all(isinstance(text, str | None) for text in summaries.values())
-        return {ONLY_SYSTEM: summaries} if is_by_id else summaries
+        is_by_id = all(map(_is_one_cell, summaries.values())) and not all(map(_names_file, summaries.values()))
+        return {ONLY_SYSTEM: summaries} if is_by_id or not summaries else summaries
     is_table = is_table_object(summaries) or isinstance(summaries, Mapping)
     items: list[Any] = list(transposed(summaries) if isinstance(summaries, Mapping) else rows_of(summaries))
-    if items and all(isinstance(item, os.PathLike) for item in items):
+    if items and all(map(_names_file, items)):
         return _by_stem(items)
     if not is_table:
         return {ONLY_SYSTEM: items}
@@ -103,14 +104,26 @@ def _by_system(summaries: Any) -> Mapping[Any, Any]:
     return rows_by_system or {ONLY_SYSTEM: []}
 
 
+def _is_one_cell(value: Any) -> bool:
+    return isinstance(value, str | float | None)  # pandas has NaN for a missing text.
+
+
+def _names_file(value: Any) -> bool:
+    is_file_name = isinstance(value, str) and bool(Path(value).suffix) and os.path.isfile(value)
+    return is_file_name or isinstance(value, os.PathLike)
+
+
 def _is_dict_of_columns(summaries: Mapping[Any, Any]) -> bool:
     return "id" in summaries and not isinstance(summaries["id"], str)
 
 
 def _by_stem(files: list[File]) -> dict[str, Path]:
+    """Tools give every run's file the same name, so such files go by their folders."""
+    stems = [Path(Path(file).name.removesuffix(".gz")).stem for file in files]
+    stem_counts = Counter(stems)
     named: dict[str, Path] = {}
-    for path in map(Path, files):
-        name = Path(path.name.removesuffix(".gz")).stem
+    for path, stem in zip(map(Path, files), stems, strict=True):
+        name = stem if stem_counts[stem] == 1 else f"{path.absolute().parent.name}/{stem}"
         if name in named:
             raise InputError(f"{named[name]} and {path} would both be the system '{name}'. Rename one.")
         named[name] = path

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from topickeep.api.importing import dataset_and_importers, imported_texts
-from topickeep.api.inputs import Corpus, File, Reading, Summaries, corpus_path, load_split, systems_files
+from topickeep.api.importing import Texts, dataset_and_importers, read_all
+from topickeep.api.inputs import Corpus, File, Reading, Summaries, corpus_path, systems_files
 from topickeep.api.scratch import scratch_folder
 from topickeep.api.steps import run_steps
 from topickeep.config import load_sections, typed_metrics
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from topickeep.io.scores import Scores
 
 DEFAULT = ["kl", "js", "kl_random", "content_kept", "words", "copy_rate"]
-Texts = dict[str, dict[str, str]]  # summaries by system, then by cluster
 Dropped = list[tuple[str, ...]]  # system, id, words and sentence
 
 
@@ -66,9 +65,7 @@ def score(
         wanted = load_metrics(typed, sections.rouge, sections.content_kept, {"corpus": dataset})
 
         with reading_in(dataset.language or ENGLISH):
-            clusters, roster = load_split(dataset, "test")
-            work = Workload(clusters, dataset.words, roster)
-            texts = {system: imported_texts(system, importer, work) for system, importer in importers.items()}
+            clusters, texts = read_all(dataset, importers)
             sources = Sources(clusters)
             scores, dropped = _score_with_metrics(sources, texts, wanted, scratch.folder)
             if save_topic_model or TOPIC_MEASURES.keys() & typed:

@@ -12,13 +12,14 @@ from topickeep.core.notes import note, taking_notes
 from topickeep.core.plugins import UserPath
 from topickeep.core.progress import log
 from topickeep.core.records import Cluster, Listing
+from topickeep.io.files.columns import how_to_name
 from topickeep.io.files.decoding import decoding_as, read_lines
 from topickeep.io.files.rows import is_table
 from topickeep.summarizers import Summarizer, Workload
 from topickeep.summarizers.imported.copies import copied_from
-from topickeep.summarizers.imported.lines import rows_from_lines
+from topickeep.summarizers.imported.lines import placed_lines, printed_values, rows_from_lines
 from topickeep.summarizers.imported.rows import Row, possible_orders
-from topickeep.summarizers.imported.tables import Columns, rows_from_table
+from topickeep.summarizers.imported.tables import Columns, rows_from_table, table_values
 from topickeep.text.language import language
 from topickeep.text.outputs import clean_summary
 
@@ -58,39 +59,46 @@ class Imported(Summarizer):
 
     def summarize_all(self, work: Workload) -> list[str | None]:
         with decoding_as(self.encoding, language()), taking_notes() as notes:
-            rows, is_by_position = self._read_with_ids(work)
+            rows = self._read_with_ids(work)
         rows = [row for row in rows if row.summary is not None]
         log.info(f"{self.files}: {'; '.join(notes)}.")
         row_by_id = _index_by_id(rows, work.roster)
         self._check_not_copies(row_by_id, work.clusters)
-        if is_by_position or self.check != "unless_by_id":
+        if self.check != "unless_by_id" or any(row.is_by_position for row in rows):
             self._check_content(rows, work.clusters)
         self._check_coverage(row_by_id.keys(), work.clusters)
         return [row_by_id[cluster.id].summary if cluster.id in row_by_id else None for cluster in work.clusters]
 
-    def _read_with_ids(self, work: Workload) -> tuple[list[Row], bool]:
-        """The rows with their ids, and whether their positions gave those: in the file `ids`, or in the dataset."""
+    def _read_with_ids(self, work: Workload) -> list[Row]:
+        """The rows with their ids: their own, or those in their positions in the file `ids` or in the dataset."""
         rows = self.read(work)
         if isinstance(self.ids, Path):
             note("matched by id, in the file `ids`")
             ids = [line.strip() for line in read_lines(self.ids) if line.strip()]
-            expectation = f"{self.ids} has {len(ids):,} ids"
-            return self._pair(rows, [ids], expectation, work.clusters), True
+            return self._pair(rows, [ids], f"{self.ids} has {len(ids):,} ids", work.clusters)
         if rows and rows[0].id is not None:
-            return rows, False
+            return rows
         note("matched by position")
         expectation = f"the dataset has {len(work.roster):,} clusters"
-        return self._pair(rows, possible_orders(work.roster), expectation, work.clusters), True
+        return self._pair(rows, possible_orders(work.roster), expectation, work.clusters)
 
     def read(self, work: Workload) -> list[Row]:
-        """The file's rows, with ids only where the file gives them and the option `ids` does not."""
+        """The file's rows, with ids only where the file gives them and they are wanted."""
         assert isinstance(self.files, Path), "for_dataset picks the file"
+        columns = self.columns.model_copy(update={"id": []}) if self.ids else self.columns
         if is_table(self.files):
-            columns = self.columns.model_copy(update={"id": []}) if self.ids else self.columns
-            return rows_from_table(self.files, columns, work)
-        if self.columns.summary or self.columns.id:
+            return rows_from_table(self.files, table_values(self.files, columns), columns, work)
+        lines = placed_lines(self.files)
+        if values := printed_values(lines, work.roster):
+            return rows_from_table(self.files, values, columns, work)
+        if columns.summary or columns.id:
             raise InputError(f"{self.files}: is plain text, which has no columns for `columns` to name.")
-        return rows_from_lines(self.files, work.roster)
+        rows = rows_from_lines(lines, work.roster)
+        if rows and rows[0].id is not None and not rows[0].is_by_position:
+            if columns.id == []:
+                return [row._replace(id=None) for row in rows]
+            note("matched by id")
+        return rows
 
     def _pair(
         self, rows: list[Row], orders: list[list[str]], expectation: str, clusters: Sequence[Cluster]
@@ -101,7 +109,9 @@ class Imported(Summarizer):
         filled_count = _count_to_last_summary(rows)
         fitting_orders = [ids for ids in orders if filled_count <= len(ids) <= len(rows)]
         ids = max(fitting_orders or orders, key=len)
-        paired_rows = [row._replace(id=cluster_id) for row, cluster_id in zip(rows, ids, strict=False)]
+        paired_rows = [
+            row._replace(id=cluster_id, is_by_position=True) for row, cluster_id in zip(rows, ids, strict=False)
+        ]
         if fitting_orders:
             return paired_rows
 
@@ -117,8 +127,9 @@ class Imported(Summarizer):
         pairs = [(row_by_id[cluster.id].summary or "", cluster) for cluster in clusters if cluster.id in row_by_id]
         if not self.allow_copies and (kind := copied_from(pairs)):
             raise InputError(
-                f"{self.files}: the summaries are the dataset's own {kind}, word for word. If the outputs are in "
-                "another column, name it in `columns`. If this is meant, set `allow_copies: true` or --allow-copies."
+                f"{self.files}: the summaries {kind}, word for word. If the outputs are in another column, "
+                f"name it with {how_to_name('summary')}. "
+                "If this is meant, set `allow_copies: true` or --allow-copies."
             )
 
     def _check_content(self, rows: list[Row], clusters: Sequence[Cluster]) -> None:
@@ -160,7 +171,7 @@ class Imported(Summarizer):
         tolerated_count = max(1, MOST_MISSING * len(clusters))
         if len(missing_ids) > tolerated_count and not self.partial:
             raise InputError(
-                f"{message} Its means would not compare with other systems'. To go on, set `partial: true`."
+                f"{message} Its means would not compare with other systems'. To go on, set `partial: true` or --partial."
             )
         log.warning(message)
 
@@ -201,7 +212,7 @@ def _index_by_id(rows: list[Row], roster: Sequence[Listing]) -> dict[str | None,
         if row.id not in known_ids:
             raise InputError(
                 f"{row.place}: the dataset has no cluster '{row.id}'. Its ids look like '{roster[0].id}'. "
-                "Name the ids' column in `columns`, or give [] there to match by position."
+                "Name the ids' column in `columns`, or match by position with `columns: {id: []}` or --columns id=[]."
             )
         if row.id in row_by_id:
             raise InputError(f"{row.place}: a second summary for cluster '{row.id}', after {row_by_id[row.id].place}.")

@@ -1,35 +1,60 @@
 """Summaries in a text file: one a line, bare, after an id, or as fairseq prints them."""
 
+import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from topickeep.core.notes import note
 from topickeep.core.records import Listing
+from topickeep.io.files import field_name
 from topickeep.io.files.decoding import read_lines
-from topickeep.io.files.text_lists import as_texts, holds_text, joined, parse_cell
+from topickeep.io.files.text_lists import as_texts, holds_text, is_prose, joined, parse_cell
+from topickeep.summarizers.imported.column_choice import USUAL_NAMES
 from topickeep.summarizers.imported.rows import Row, by_number, counted_from_zero
 
-SCORE = r"-?(?:\d+\.\d+(?:e-?\d+)?|inf)\t"
+SCORE = r"-?(?:\d+\.\d+(?:e-?\d+)?|inf|nan)(?:\t|$)"
 FAIRSEQ = re.compile(rf"(?P<kind>[HD])-(?P<number>\d{{1,9}})\t(?:{SCORE})?(?P<text>.*)")
-LEADING_SCORE = re.compile(SCORE)
+LEADING_SCORE = re.compile(f"^{SCORE}")
 
 
-def rows_from_lines(path: Path, roster: Sequence[Listing]) -> list[Row]:
-    lines = [Row(f"{path}, line {number}", None, line) for number, line in enumerate(read_lines(path), 1)]
-    hypotheses = [(line.place, match) for line in lines if (match := FAIRSEQ.match(line.summary or ""))]
+class Line(NamedTuple):
+    place: str
+    text: str
+
+
+def placed_lines(path: Path) -> list[Line]:
+    return [Line(f"{path}, line {number}", text.strip()) for number, text in enumerate(read_lines(path), 1)]
+
+
+def printed_values(lines: Sequence[Line], roster: Sequence[Listing]) -> list[tuple[str, Any]]:
+    """The rows of a table, if a script has printed a dict on each line, or one list of all its summaries."""
+    values = [(line.place, parse_cell(line.text)) for line in lines if line.text]
+    if len(values) == 1 and isinstance(values[0][1], list) and len(roster) != 1:
+        place, items = values[0]
+        return [(f"{place}, item {number}", item) for number, item in enumerate(items, 1)]
+    record_count = sum(isinstance(value, dict) for _, value in values)
+    if 2 * record_count <= len(values):
+        return []
+    # A line that is not a dict must be refused, not scored with its keys and its reference.
+    return [(place, value if isinstance(value, dict) else {}) for place, value in values]
+
+
+def rows_from_lines(lines: Sequence[Line], roster: Sequence[Listing]) -> list[Row]:
+    hypotheses = [(line.place, match) for line in lines if (match := FAIRSEQ.match(line.text))]
     if hypotheses:
         return _from_fairseq(hypotheses, roster)
 
-    filled_lines = [line for line in lines if line.summary and line.summary.strip()]
-    if filled_lines and all("\t" in str(line.summary).lstrip() for line in filled_lines):
-        if all(LEADING_SCORE.match(str(line.summary)) for line in filled_lines):
-            note("summaries: each line after its score")
-            return [line._replace(summary=str(line.summary).partition("\t")[2].strip()) for line in lines]
-        if rows := _after_ids(filled_lines, roster):
-            return rows
+    filled_lines = [line for line in lines if line.text]
+    if filled_lines and all(LEADING_SCORE.match(line.text) for line in filled_lines):
+        note("summaries: each line after its score")
+        return [Row(line.place, None, _without_score(line.text)) for line in lines]
+    if _open_with_ids(filled_lines, roster):
+        return _after_ids(filled_lines, roster)
     note("summaries: one a line")
-    return [line._replace(summary=_unlisted(line)) for line in lines]
+    are_quoted = all(_unquoted(line.text) != line.text for line in filled_lines)
+    return [Row(line.place, None, _unquoted(line.text) if are_quoted else _unlisted(line)) for line in lines]
 
 
 def _from_fairseq(hypotheses: list[tuple[str, re.Match[str]]], roster: Sequence[Listing]) -> list[Row]:
@@ -43,27 +68,46 @@ def _from_fairseq(hypotheses: list[tuple[str, re.Match[str]]], roster: Sequence[
     return by_number(list(row_by_number.values()), list(row_by_number), roster, "each line's number")
 
 
-def _after_ids(lines: list[Row], roster: Sequence[Listing]) -> list[Row]:
-    """The rows, if each line opens with a cluster's id or its own number, and a tab."""
-    rows = []
-    for line in lines:
-        first_cell, _, text = str(line.summary).partition("\t")
-        rows.append(Row(line.place, first_cell.strip(), text.strip()))
-    ids = [str(row.id) for row in rows]
-    numbers = counted_from_zero(ids, roster) if all(map(str.isdecimal, ids)) else None
-    unknown_ids = set(ids) - {listing.id for listing in roster}
-    if unknown_ids and numbers:
+def _open_with_ids(lines: Sequence[Line], roster: Sequence[Listing]) -> bool:
+    """Tabs may also part a summary's sentences, but a sentence is neither a cluster's id nor a single word."""
+    first_cells = [line.text.partition("\t")[0].strip() for line in lines if "\t" in line.text]
+    if 2 * len(first_cells) <= len(lines):
+        return False
+    if not {listing.id for listing in roster}.isdisjoint(first_cells):
+        return True
+    return len(set(first_cells)) > 1 and not any(map(is_prose, first_cells))
+
+
+def _after_ids(lines: Sequence[Line], roster: Sequence[Listing]) -> list[Row]:
+    """Each line opens with a cluster's id or its own number, and a tab."""
+    has_header = field_name(lines[0].text.partition("\t")[2]) in USUAL_NAMES
+    ids, rows = [], []
+    for line in lines[1:] if has_header else lines:
+        first_cell, _, rest = line.text.partition("\t")
+        ids.append(first_cell.strip())
+        rows.append(Row(line.place, first_cell.strip(), _without_score(rest)))
+    are_known = {listing.id for listing in roster}.issuperset(ids)
+    if not are_known and (numbers := counted_from_zero(ids, roster)):
         note("summaries: each line after its number")
         return by_number(rows, numbers, roster, "each line's number")
-    if len(unknown_ids) == len(set(ids)):
-        return []
     note("summaries: each line after its id")
-    note("matched by id")
     return rows
 
 
-def _unlisted(line: Row) -> str:
+def _without_score(text: str) -> str:
+    return LEADING_SCORE.sub("", text).strip()
+
+
+def _unquoted(text: str) -> str:
+    """`json.dumps` puts a summary in quotes, and spells its line breaks and accents with backslashes."""
+    try:
+        return str(json.loads(text)) if text.startswith('"') else text
+    except ValueError:
+        return text
+
+
+def _unlisted(line: Line) -> str:
     """A script that prints each summary as a list of sentences leaves the list's brackets and quotes."""
-    text = str(line.summary).strip()
-    parsed = parse_cell(text)
-    return joined(as_texts(line.place, "summary", parsed)) if parsed is not text and holds_text(parsed) else text
+    parsed = parse_cell(line.text)
+    is_list = parsed is not line.text and holds_text(parsed)
+    return joined(as_texts(line.place, "summary", parsed)) if is_list else line.text
