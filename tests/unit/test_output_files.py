@@ -326,6 +326,16 @@ def test_check_shows_each_summary_beside_its_cluster(capsys):
     ]
 
 
+@pytest.mark.parametrize("has_references", [True, False])
+def test_a_rated_table_may_be_its_own_corpus(has_references):
+    rated = pd.read_json(ratings(), lines=True).merge(CORPUS if has_references else CORPUS[["id", "document"]])
+    rated["quality"] = rated.system.map({"wrong": 1, "good": 2, "human": 3})
+    rated.to_csv("rated.csv", index=False)
+    for table in rated, "rated.csv":
+        found = topickeep.agree(table, table, metrics="rouge1")
+        assert ("rouge1" in set(found.metric)) == has_references
+
+
 def test_agree_does_not_guess_between_two_columns():
     with pytest.raises(topickeep.InputError, match="any of 'summary', 'model_summary'"):
         topickeep.agree("corpus.jsonl", ratings(model_summary="Some other text."), metrics="words")

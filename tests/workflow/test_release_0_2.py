@@ -26,7 +26,8 @@ def test_its_tables_open_whole(name, rows):
 def test_its_topic_model_gives_its_scores():
     summaries = pd.read_parquet(STORED / "results/summaries.parquet").query("system in ['lead', 'gold', 'hi_map']")
     metrics = ["kl", "js", "kl_random", "content_kept", "copy_rate", "words"]
-    scores = topickeep.score(CORPUS, summaries, metrics, topic_model=STORED / "results/topic_model", check=False)
+    topic_model = STORED / "results/topic_model"
+    scores = topickeep.score(CORPUS, summaries, metrics, topic_model=topic_model, check=False, allow_copies=True)
     both = scores.merge(pd.read_parquet(STORED / "results/scores.parquet"), on=["system", "id", "metric"])
     assert len(both) == 3 * 6 * len(metrics)
     np.testing.assert_allclose(both.value_x, both.value_y, atol=1e-4)

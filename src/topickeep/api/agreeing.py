@@ -1,5 +1,6 @@
 """Metrics against people's ratings, without a study."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,9 @@ from topickeep.api.scratch import scratch_folder
 from topickeep.config.plugins import listed
 from topickeep.core.errors import InputError
 from topickeep.core.progress import log
-from topickeep.io.files.columns import MISSING, pick
+from topickeep.datasets.corpus.column_choice import usual_columns
+from topickeep.io.files import field_name
+from topickeep.io.files.columns import MISSING, names_in, pick
 from topickeep.io.files.decoding import decoding_as
 from topickeep.io.files.text_lists import as_texts, joined
 from topickeep.io.ratings import RatedRow, rated_rows, read_ratings
@@ -48,19 +51,24 @@ def agree(
         file = table_file(ratings, "the ratings", scratch)
         texts: Any = summaries
         if summaries is None:
-            options["columns"] = dict(options.get("columns") or {})
-            named_columns = named_in({"columns": options["columns"]}, "summary") or []
-            options["columns"].pop("summary", None)
-            texts = _rated_summaries(file, named_columns)
+            rows = list(rated_rows(file))
+            columns = dict(options.get("columns") or {})
+            column = _summary_column(file, rows, named_in({"columns": columns}, "summary") or [])
+            log.info(f"{file}: summaries: the column '{column}'.")
+            texts = _rated_summaries(rows, column)
+            columns.pop("summary", None)
+            if "references" not in columns and _is_same(corpus, ratings):
+                columns["references"] = _reference_columns(file, rows, rated_column=column)
+            options["columns"] = columns
         scores = score(corpus, texts, [*(listed(metrics) or DEFAULT), "words"], **options)
-        rows = [
+        values = [
             (system, cluster_id, name, value)
             for (system, name), by_id in read_ratings(file).items()
             for cluster_id, value in by_id.items()
         ]
-        _check_matched(file, [row[:2] for row in rows], set(zip(scores.system, scores.id, strict=True)))
+        _check_matched(file, [row[:2] for row in values], set(zip(scores.system, scores.id, strict=True)))
     lower_is_better = [name for name, higher in scores.attrs["higher_is_better"].items() if higher is False]
-    rated = pd.DataFrame(rows, columns=["system", "id", "metric", "value"])
+    rated = pd.DataFrame(values, columns=["system", "id", "metric", "value"])
     return agreement(pd.concat([scores, rated]), lower_is_better)
 
 
@@ -85,10 +93,20 @@ def _summary_column(file: Path, rows: list[RatedRow], named_columns: list[str]) 
         raise InputError(f"{error} Or give the systems' files too.") from None
 
 
-def _rated_summaries(file: Path, named_columns: list[str]) -> dict[str, dict[str, str]]:
-    rows = list(rated_rows(file))
-    column = _summary_column(file, rows, named_columns)
-    log.info(f"{file}: summaries: the column '{column}'.")
+def _is_same(corpus: Corpus, ratings: "File | pd.DataFrame") -> bool:
+    if isinstance(corpus, str | os.PathLike) and isinstance(ratings, str | os.PathLike):
+        return Path(corpus).resolve() == Path(ratings).resolve()
+    return corpus is ratings
+
+
+def _reference_columns(file: Path, rows: list[RatedRow], rated_column: str) -> list[str]:
+    """Where the rated table is the corpus too, its rated summaries must not be taken for the references."""
+    sample = spread_sample([row.record for row in rows])
+    other_names = [name for name in names_in(sample) if name != field_name(rated_column)]
+    return usual_columns(str(file), "references", other_names, sample)
+
+
+def _rated_summaries(rows: list[RatedRow], column: str) -> dict[str, dict[str, str]]:
     by_system: dict[str, dict[str, str]] = {}
     for place, system, cluster_id, record in rows:
         cell = pick(record, column)

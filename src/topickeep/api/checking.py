@@ -15,7 +15,9 @@ from topickeep.core.progress import log
 from topickeep.core.records import Cluster
 from topickeep.core.workload import Workload
 from topickeep.datasets.corpus.column_choice import NoDocuments
+from topickeep.io.files import suffix
 from topickeep.io.files.decoding import decoding_as
+from topickeep.io.files.rows import read_values
 from topickeep.summarizers.imported import Imported
 from topickeep.text.faults import find_faults
 from topickeep.text.language import ENGLISH, reading_in
@@ -34,7 +36,7 @@ def preview(
 ) -> list[Section]:
     """The first clusters or outputs. A file on its own is taken for outputs if it has no documents."""
     is_alone = not summaries and file.is_file()
-    if is_alone and named_in(reading, "summary"):
+    if is_alone and (named_in(reading, "summary") or _is_shaped_as_outputs(file, reading)):
         return _outputs(file, reading, most)
     try:
         return _corpus(file, summaries, reading, importing, most)
@@ -42,9 +44,20 @@ def preview(
         if not is_alone:
             raise
         try:
-            return _outputs(file, reading, most)
+            sections = _outputs(file, reading, most)
         except InputError as output_fault:
             raise InputError(f"As a corpus: {corpus_fault}\nAs outputs: {output_fault}") from None
+        log.info(f"If it is meant as a corpus: {corpus_fault}")
+        return sections
+
+
+def _is_shaped_as_outputs(file: Path, reading: Reading) -> bool:
+    """Whether it is a list of bare texts, lm-eval's samples or a DataFrame's JSON, none of which is a corpus."""
+    if suffix(file) not in {".json", ".jsonl"}:
+        return False
+    with decoding_as(reading.get("encoding"), reading.get("language")):
+        _, first = next(read_values(file, []), ("", {}))
+    return not isinstance(first, dict) or "filtered_resps" in first or isinstance(first.get("id"), dict)
 
 
 def _corpus(

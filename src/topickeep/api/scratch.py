@@ -45,7 +45,7 @@ def scratch_folder() -> Iterator[Scratch]:
         try:
             yield scratch
         except InputError as error:
-            raise InputError(scratch.relabelled(str(error))) from None
+            raise type(error)(scratch.relabelled(str(error))) from None
         finally:
             log.removeFilter(scratch)
 

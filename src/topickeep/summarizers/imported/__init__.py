@@ -171,7 +171,8 @@ class Imported(Summarizer):
         tolerated_count = max(1, MOST_MISSING * len(clusters))
         if len(missing_ids) > tolerated_count and not self.partial:
             raise InputError(
-                f"{message} Its means would not compare with other systems'. To go on, set `partial: true` or --partial."
+                f"{message} Its means would not compare with other systems'. "
+                "To go on, set `partial: true` or --partial."
             )
         log.warning(message)
 

@@ -34,8 +34,8 @@ def with_ids(rows: list[Row], records: Placed, named: list[str] | None, roster: 
         return by_number(rows, numbers, roster, "the column 'doc_id'")
     if "custom_id" in candidates:
         return _by_request(rows, _ids(records, "custom_id"), roster)
-    if not named and (column := _column_with_known_ids(records, [*candidates, *first_record], known_ids)):
-        return _by_id(rows, _ids(records, column), column)
+    if not named and (other := _column_with_known_ids(records, [*candidates, *first_record], known_ids)):
+        return _by_id(rows, _ids(records, other), other)
     if not named and "id" not in candidates:
         return rows
 
@@ -73,7 +73,7 @@ def _by_id(rows: list[Row], ids: list[str], column: str) -> list[Row]:
 
 def _by_request(rows: list[Row], request_ids: list[str], roster: Sequence[Listing]) -> list[Row]:
     """People name a batch's requests by a prefix and then a cluster's id or its number: task-d17, request-1."""
-    prefix = os.path.commonprefix(request_ids)
+    prefix = os.path.commonprefix(request_ids)  # noqa: RUF071  # These are no paths.
     ids = _known_after_prefix(request_ids, prefix, roster)
     word_length = len(prefix.rstrip("0123456789"))
     places = _places([text[word_length:] for text in request_ids], roster)

@@ -6,7 +6,7 @@ from typing import Any
 
 from topickeep.core.records import Listing
 from topickeep.io.files import field_name
-from topickeep.io.files.text_lists import holds_text
+from topickeep.io.files.text_lists import is_prose
 from topickeep.summarizers.imported.column_choice import has_system_name
 from topickeep.summarizers.imported.rows import possible_orders
 
@@ -49,7 +49,7 @@ def _is_by_id(whole: dict[str, Any], known_ids: set[str]) -> bool:
     if known_ids:
         return not known_ids.isdisjoint(whole)
     names_a_column = any(has_system_name(field_name(key)) for key in whole)
-    return len(whole) > 1 and not names_a_column and all(map(holds_text, whole.values()))
+    return len(whole) > 1 and not names_a_column and all(map(is_prose, whole.values()))
 
 
 def _columns_by_row(whole: dict[str, Any]) -> dict[str, list[Any]]:
