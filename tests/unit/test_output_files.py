@@ -130,6 +130,9 @@ FILES = {
     "of lists.json": json.dumps({"ids": IDS[::-1], "predictions": OUTPUTS[::-1], "references": REFERENCES[::-1]}),
     "wrapped.json": json.dumps({"model": "mine", "results": TABLE.to_dict("records")}),
     "pandas.json": TABLE.to_json(),
+    "pandas by row.json": TABLE.to_json(orient="index"),
+    "by number.json": json.dumps({number: OUTPUTS[number] for number in SHUFFLED}),
+    "before scores.txt": lines(f"{text}\t-0.5" for text in OUTPUTS),
     "pandas indexed.json": TABLE.set_index("id").to_json(),
     "sentences.jsonl": jsonl({"summary": sentences} for sentences in SENTENCES),
     "bare sentences.jsonl": jsonl(SENTENCES),
@@ -137,9 +140,31 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("name", FILES)
+# Only the corpus shows that these open with ids.
+WITH_KNOWN_IDS = {
+    "pairs.json": TABLE.to_json(orient="values"),
+    "pairs.jsonl": jsonl(reversed(BY_ID.items())),
+    "printed pairs.txt": lines(reversed(BY_ID.items())),
+    "colons.txt": lines(f"{key}: {text}" for key, text in reversed(BY_ID.items())),
+    "commas.txt": TABLE.to_csv(index=False, header=False),
+    "numbered.txt": lines(f"{number}. {text}" for number, text in enumerate(OUTPUTS, 1)),
+    "moses.txt": lines(f"{number} ||| {OUTPUTS[number]} ||| F0= -1.2 ||| -0.3" for number in SHUFFLED),
+}
+
+
+def test_a_summary_may_open_with_its_clusters_name():
+    write("out.txt", lines(["dam broke", "vote held", "cup won"]))
+    assert topickeep.score("corpus.jsonl", "out.txt", "words").value.tolist() == [2, 2, 2]
+
+
+def test_a_missing_text_in_pandas_is_empty():
+    texts = pd.Series([pd.NA, *OUTPUTS[1:]], dtype="string")
+    assert topickeep.score("corpus.jsonl", texts, "words").value.tolist() == [0, 4, 5]
+
+
+@pytest.mark.parametrize("name", FILES | WITH_KNOWN_IDS)
 def test_each_kind_of_file_gives_the_right_scores(name):
-    assert rouge1(write(name, FILES[name])) == RIGHT
+    assert rouge1(write(name, (FILES | WITH_KNOWN_IDS)[name])) == RIGHT
 
 
 @pytest.mark.parametrize("name", sorted(FILES.keys() - {"results.csv", "spaced names.csv", "bare sentences.jsonl"}))
@@ -158,6 +183,9 @@ def test_check_shows_each_kind_of_file_alone(name, capsys):
         [{"summary_text": text} for text in OUTPUTS],
         {"id": IDS[::-1], "prediction": OUTPUTS[::-1]},
         pd.DataFrame({"summary": REFERENCES, "generated_summary": OUTPUTS}),
+        TABLE.set_index("id"),
+        TABLE.set_index("id").summary,
+        list(reversed(BY_ID.items())),
         {"mine": "out.txt"},
         ["out.txt"],
     ],
@@ -348,6 +376,8 @@ def test_agree_does_not_guess_between_two_columns():
         (CORPUS, {"mine": {"dma": "A text."}}, "^the system 'mine', row 1: the dataset has no cluster 'dma'"),
         (CORPUS, {"mine": REFERENCES}, "^the system 'mine': the summaries are the dataset's own references"),
         (CORPUS, dict(zip(IDS, SENTENCES, strict=True)), "^the systems are named like the clusters"),
+        (CORPUS, {"mine": None, "other": OUTPUTS}, "^the system 'mine': expected a path"),
+        (CORPUS, {"id": IDS, "summary": OUTPUTS[:2]}, "not all lists of one length"),
         (CORPUS.assign(id="same"), OUTPUTS, "^the corpus, row 2"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
@@ -74,15 +74,16 @@ def systems_files(summaries: Summaries, scratch: Scratch) -> dict[str, Path]:
     """A file for each system."""
     files = {}
     for name, texts in _by_system(summaries).items():
+        label = f"the system '{name}'"
         is_file = isinstance(texts, str | os.PathLike)
-        files[str(name)] = Path(texts) if is_file else scratch.write(f"the system '{name}'", _summary_records(texts))
+        files[str(name)] = Path(texts) if is_file else scratch.write(label, _summary_records(label, texts))
     return files
 
 
 def table_file(table: "File | pd.DataFrame", label: str, scratch: Scratch) -> Path:
     if isinstance(table, str | os.PathLike):
         return Path(table)
-    return scratch.write(label, transposed(table) if isinstance(table, Mapping) else rows_of(table))
+    return scratch.write(label, _rows(label, table))
 
 
 def _by_system(summaries: Any) -> Mapping[Any, Any]:
@@ -93,7 +94,7 @@ def _by_system(summaries: Any) -> Mapping[Any, Any]:
         is_by_id = all(map(_is_one_cell, summaries.values())) and not all(map(_names_file, summaries.values()))
         return {ONLY_SYSTEM: summaries} if is_by_id or not summaries else summaries
     is_table = is_table_object(summaries) or isinstance(summaries, Mapping)
-    items: list[Any] = list(transposed(summaries) if isinstance(summaries, Mapping) else rows_of(summaries))
+    items = list(_rows("the summaries", summaries))
     if items and all(map(_names_file, items)):
         return _by_stem(items)
     if not is_table:
@@ -130,9 +131,25 @@ def _by_stem(files: list[File]) -> dict[str, Path]:
     return named
 
 
-def _summary_records(summaries: Any) -> Iterable[Mapping[str, Any]]:
-    if not isinstance(summaries, Mapping):
-        return (row if isinstance(row, Mapping) else {"summary": row} for row in rows_of(summaries))
-    if _is_dict_of_columns(summaries):
-        return transposed(summaries)
-    return ({"id": key, "summary": text} for key, text in summaries.items())
+def _summary_records(label: str, summaries: Any) -> Iterable[Mapping[str, Any]]:
+    if isinstance(summaries, Mapping) and not _is_dict_of_columns(summaries):
+        return ({"id": key, "summary": text} for key, text in summaries.items())
+    return map(_as_record, _rows(label, summaries))
+
+
+def _as_record(row: Any) -> Mapping[str, Any]:
+    return row if isinstance(row, Mapping) else {"summary": row}
+
+
+def _rows(label: str, table: Any) -> Iterable[Any]:
+    if isinstance(table, Mapping):
+        if len({len(cells) if isinstance(cells, Sized) else None for cells in table.values()}) > 1:
+            raise InputError(f"{label}: the columns are not all lists of one length.")
+        return transposed(table)
+    rows = rows_of(table)
+    if not isinstance(rows, Iterable) or isinstance(rows, set):  # A set has no order.
+        raise InputError(f"{label}: expected a path, a list, a dict or a table, not {type(table).__name__}.")
+    index = getattr(table, "index", None)
+    if isinstance(index, Iterable) and all(isinstance(key, str) for key in index):  # pandas may keep the ids there.
+        return ({"key": key, **_as_record(row)} for key, row in zip(index, rows, strict=True))
+    return rows

@@ -51,6 +51,8 @@ def scratch_folder() -> Iterator[Scratch]:
 
 
 def _plain(value: Any) -> Any:
+    if str(value) == "<NA>":  # how pandas prints a missing text
+        return None
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Mapping):

@@ -13,10 +13,14 @@ from topickeep.io.files.decoding import read_lines
 from topickeep.io.files.text_lists import as_texts, holds_text, is_prose, joined, parse_cell
 from topickeep.summarizers.imported.column_choice import USUAL_NAMES
 from topickeep.summarizers.imported.rows import Row, by_number, counted_from_zero
+from topickeep.summarizers.imported.shapes import is_id_and_text
 
 SCORE = r"-?(?:\d+\.\d+(?:e-?\d+)?|inf|nan)(?:\t|$)"
-FAIRSEQ = re.compile(rf"(?P<kind>[HD])-(?P<number>\d{{1,9}})\t(?:{SCORE})?(?P<text>.*)")
+FAIRSEQ = re.compile(rf"(?P<kind>[HD])-(?P<number>\d{{1,9}})\t(?:{SCORE}|-?\d+\t)?(?P<text>.*)")
 LEADING_SCORE = re.compile(f"^{SCORE}")
+TRAILING_SCORE = re.compile(r"\t-?\d+\.\d+(?:e-?\d+)?$")
+# A summary may open with its cluster's name, so a space alone sets off only an id that has a digit.
+AFTER_ID = re.compile(r"(?P<id>[^\s,:]+)(?: \|\|\| |: |,(?=[^\s\d])|(?<=\d)\.? )(?P<text>.*)")
 
 
 class Line(NamedTuple):
@@ -29,16 +33,25 @@ def placed_lines(path: Path) -> list[Line]:
 
 
 def printed_values(lines: Sequence[Line], roster: Sequence[Listing]) -> list[tuple[str, Any]]:
-    """The rows of a table, if a script has printed a dict on each line, or one list of all its summaries."""
-    values = [(line.place, parse_cell(line.text)) for line in lines if line.text]
+    """The rows of a table, if a script has printed a dict or a pair on each line, or one list of all its summaries."""
+    values = [(line.place, _parsed(line.text)) for line in lines if line.text]
     if len(values) == 1 and isinstance(values[0][1], list) and len(roster) != 1:
         place, items = values[0]
         return [(f"{place}, item {number}", item) for number, item in enumerate(items, 1)]
+    known_ids = {listing.id for listing in roster}
+    if values and all(is_id_and_text(value, known_ids) for _, value in values):
+        return values
     record_count = sum(isinstance(value, dict) for _, value in values)
     if 2 * record_count <= len(values):
         return []
     # A line that is not a dict must be refused, not scored with its keys and its reference.
     return [(place, value if isinstance(value, dict) else {}) for place, value in values]
+
+
+def _parsed(text: str) -> Any:
+    """A printed tuple is read as a list."""
+    is_tuple = text.startswith("(") and text.endswith(")")
+    return parse_cell(f"[{text[1:-1]}]" if is_tuple else text)
 
 
 def rows_from_lines(lines: Sequence[Line], roster: Sequence[Listing]) -> list[Row]:
@@ -47,11 +60,12 @@ def rows_from_lines(lines: Sequence[Line], roster: Sequence[Listing]) -> list[Ro
         return _from_fairseq(hypotheses, roster)
 
     filled_lines = [line for line in lines if line.text]
-    if filled_lines and all(LEADING_SCORE.match(line.text) for line in filled_lines):
-        note("summaries: each line after its score")
+    if filled_lines and all(_without_score(line.text) != line.text for line in filled_lines):
+        note("summaries: each line without its score")
         return [Row(line.place, None, _without_score(line.text)) for line in lines]
-    if _open_with_ids(filled_lines, roster):
-        return _after_ids(filled_lines, roster)
+    for tabbed_lines in filled_lines, _with_tabs_after_ids(filled_lines, roster):
+        if _open_with_ids(tabbed_lines, roster):
+            return _after_ids(tabbed_lines, roster)
     note("summaries: one a line")
     are_quoted = all(_unquoted(line.text) != line.text for line in filled_lines)
     return [Row(line.place, None, _unquoted(line.text) if are_quoted else _unlisted(line)) for line in lines]
@@ -66,6 +80,18 @@ def _from_fairseq(hypotheses: list[tuple[str, re.Match[str]]], roster: Sequence[
         if match["kind"] == kind:
             row_by_number.setdefault(int(match["number"]), Row(place, None, match["text"].strip()))
     return by_number(list(row_by_number.values()), list(row_by_number), roster, "each line's number")
+
+
+def _with_tabs_after_ids(lines: Sequence[Line], roster: Sequence[Listing]) -> list[Line]:
+    """The lines, if each opens with another cluster's id or its own number, set off by something other than a tab."""
+    matches = [match for line in lines if (match := AFTER_ID.fullmatch(line.text))]
+    ids = [match["id"] for match in matches]
+    if len(lines) < 2 or len(set(ids)) < len(lines):
+        return []
+    if not {listing.id for listing in roster}.issuperset(ids) and not counted_from_zero(ids, roster):
+        return []
+    texts = [match["text"].partition(" ||| ")[0] for match in matches]  # Moses and Marian add scores after the text.
+    return [Line(line.place, f"{key}\t{text}") for line, key, text in zip(lines, ids, texts, strict=True)]
 
 
 def _open_with_ids(lines: Sequence[Line], roster: Sequence[Listing]) -> bool:
@@ -95,7 +121,7 @@ def _after_ids(lines: Sequence[Line], roster: Sequence[Listing]) -> list[Row]:
 
 
 def _without_score(text: str) -> str:
-    return LEADING_SCORE.sub("", text).strip()
+    return TRAILING_SCORE.sub("", LEADING_SCORE.sub("", text)).strip()
 
 
 def _unquoted(text: str) -> str:

@@ -14,11 +14,19 @@ Values = list[tuple[str, Any]]  # each with its place
 
 
 def one_for_each_summary(path: Path, values: Values, roster: Sequence[Listing]) -> list[tuple[str, dict[str, Any]]]:
+    known_ids = {listing.id for listing in roster}
     if len(values) == 1 and isinstance(values[0][1], dict):
-        values = _unpacked(path, *values[0], known_ids={listing.id for listing in roster})
+        values = _unpacked(path, *values[0], known_ids)
     elif all(isinstance(value, str) for _, value in values):
         values = _regrouped(path, values, roster)
-    return [(place, _named(value)) for place, value in values]
+    records = [(place, _named(value)) for place, value in values]
+    if all(len(record) == 1 and is_id_and_text(record.get("summary"), known_ids) for _, record in records):
+        return [(place, dict(zip(("id", "summary"), record["summary"], strict=True))) for place, record in records]
+    return records
+
+
+def is_id_and_text(value: Any, known_ids: set[str]) -> bool:
+    return isinstance(value, list) and len(value) == 2 and str(value[0]) in known_ids
 
 
 def _named(value: Any) -> dict[str, Any]:
@@ -29,7 +37,7 @@ def _unpacked(path: Path, place: str, whole: dict[str, Any], known_ids: set[str]
     """A file of one object may hold a summary for each id, or the cells of each column."""
     whole = _named(whole)
     if _is_by_id(whole, known_ids):
-        return [(f"{path}, key '{key}'", _named(value) | {"id": key}) for key, value in whole.items()]
+        return [(f"{path}, key '{key}'", _with_key(_named(value), key)) for key, value in whole.items()]
     if len(known_ids) == 1 or "custom_id" in whole or isinstance(whole.get("id"), str):
         return [(place, whole)]
     columns = _columns_by_row(whole) or {
@@ -44,8 +52,15 @@ def _unpacked(path: Path, place: str, whole: dict[str, Any], known_ids: set[str]
     return rows
 
 
+def _with_key(record: dict[str, Any], key: str) -> dict[str, Any]:
+    """A record's own id comes first, since the key may only number the rows."""
+    return record | {"key" if "id" in record else "id": key}
+
+
 def _is_by_id(whole: dict[str, Any], known_ids: set[str]) -> bool:
     """Without a corpus, keys are taken for ids if none is the name of a column of summaries."""
+    if whole and all(map(str.isdecimal, whole)):
+        return True
     if known_ids:
         return not known_ids.isdisjoint(whole)
     names_a_column = any(has_system_name(field_name(key)) for key in whole)

@@ -47,8 +47,8 @@ def rows_from_table(path: Path, values: Values, columns: Columns, work: Workload
     check_present(str(path), [record for _, record in records], named_columns)
     column = columns.summary or summary_column(records[0][0], sample, work.clusters)
     note(f"summaries: the column '{column}'")
-    _check_one_summary_each(path, column, sample)
     rows = [Row(place, None, _summary(place, record, column)) for place, record in records]
+    _check_one_summary_each(path, column, sample)
     return with_ids(rows, records, columns.id, work.roster)
 
 
