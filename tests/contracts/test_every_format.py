@@ -33,15 +33,21 @@ def write_multi_xscience(folder):
 WRITERS = {
     "corpus": lambda folder: write_jsonl(folder / "test.jsonl", CLUSTERS),
     "demo": lambda folder: None,  # it has its own texts
+    "huggingface": lambda folder: write_jsonl(folder / "test.jsonl", CLUSTERS),  # a copy stands in for the download
     "multi_news": write_multi_news,
     "multi_xscience": write_multi_xscience,
     "tac": lambda folder: write_tac(folder / "tac", CLUSTERS),
 }
+NEEDED_OPTIONS = {"huggingface": {"name": "owner/stories"}}
+
+
+def written(name, folder):
+    return load_dataset({"format": name, "test": WRITERS[name](folder), **NEEDED_OPTIONS.get(name, {})})
 
 
 @pytest.fixture(params=plugins.names(Dataset))
 def dataset(request, tmp_path):
-    return load_dataset({"format": request.param, "test": WRITERS[request.param](tmp_path)})
+    return written(request.param, tmp_path)
 
 
 def files(dataset):
@@ -74,7 +80,7 @@ def test_settings_that_do_not_change_the_reading_stay_out_of_its_key(dataset):
 @pytest.mark.parametrize("name", [name for name in WRITERS if name != "demo"])
 @pytest.mark.parametrize("content", [b"", b"<!DOCTYPE html><html>Not found</html>"])
 def test_a_failed_download_is_an_error_that_names_its_place(name, content, tmp_path):
-    dataset = load_dataset({"format": name, "test": WRITERS[name](tmp_path)})
+    dataset = written(name, tmp_path)
     for path in filter(lambda path: path.is_file(), tmp_path.rglob("*")):
         path.write_bytes(content)
     with pytest.raises(InputError, match=str(tmp_path)):

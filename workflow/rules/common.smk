@@ -12,6 +12,7 @@ study, fanout, estimates = run.study, run.fanout, run.estimates
 work, folder, result, logs = run.work, run.folder, run.result, run.logs
 TITLE = "{rule} {wildcards}"
 JOB = run.job_command
+SHOWN = (".png", ".html", "table.csv")  # by `snakemake --report`
 
 
 def undated(path):
@@ -33,6 +34,11 @@ def when(condition, value, otherwise=()):
         return value(wildcards) if callable(value) else value
 
     return choose
+
+
+def published(path):
+    """With `update`, Snakemake leaves the old file in place, and puts it back if the job fails."""
+    return update(report(path, category="Results") if path.endswith(SHOWN) else path)
 
 
 # Datasets

@@ -1,5 +1,4 @@
 run.consult_store(rules)
-SHOWN = (".png", ".html", "table.csv")  # by `snakemake --report`
 
 
 # Snakemake takes a file that exists for done. This job is asked for whenever the results folder is not what the study
@@ -23,11 +22,6 @@ rule results_ready:
     localrule: True
     message:
         "The results are ready."
-
-
-def published(path):
-    """With `update`, Snakemake leaves the old file in place, and puts it back if the job fails."""
-    return update(report(path, category="Results") if path.endswith(SHOWN) else path)
 
 
 # Copy every result from the store, check each copy, and move aside what the study no longer makes.
