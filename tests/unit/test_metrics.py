@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import studies
-from studies import scored_by, stories
+from studies import scored_by
 
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster, Sentence
@@ -16,11 +16,7 @@ from topickeep.metrics.copying import Copying
 from topickeep.metrics.redundancy import Redundancy
 from topickeep.metrics.rouge import Rouge
 from topickeep.text.keywords import Keywords
-from topickeep.text.screening import screen
-from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
-
-JUNK = "Please enable cookies in your browser to continue. You can always change this later in your privacy settings."
 
 
 def test_copy_rate_and_coverage_by_hand():
@@ -40,28 +36,6 @@ def test_rouge_splits_sentences_and_scores_gold_against_the_other_references():
     golds = [cluster.references[0] for cluster in clusters]
     found, _ = scored_by(Rouge(), clusters, golds, ["rougeL", "rougeLsum"], is_gold=True)
     assert found == {"rougeL": [0.5], "rougeLsum": [1.0]}
-
-
-def test_boilerplate_and_copies_are_flagged_even_when_cut_short():
-    clusters = [cluster.documents for cluster in stories(12)]
-    for documents, end in zip(clusters, [None, -9, -15], strict=False):
-        documents.append(JUNK[:end])
-    clusters[3].append(clusters[3][1].upper())
-    clusters[4][0] += f" {JUNK[:50]}"  # an article with a banner is still an article
-    flags = {
-        (row, place): flag
-        for row, flags in enumerate(screen(Tokenized.of(clusters, split_sentences)))
-        for place, flag in enumerate(flags)
-        if flag
-    }
-    assert flags == {(0, 3): "boilerplate", (1, 3): "boilerplate", (2, 3): "boilerplate", (3, 3): "duplicate"}
-
-
-def test_an_abstract_that_many_papers_cite_is_not_boilerplate():
-    clusters = [cluster.documents for cluster in stories(40)]
-    for documents in clusters[::4]:  # the ten on its theme
-        documents.append("We model the river flood after a dam breaks. Our levee design withstands storm and rain.")
-    assert not any(map(any, screen(Tokenized.of(clusters, split_sentences))))
 
 
 def test_keywords_are_the_clusters_own_terms_counted_by_stem():

@@ -60,6 +60,7 @@ rule prepare:
         references=work("prepare/{dataset}/references.parquet"),
         sentences=work("prepare/{dataset}/sentences.parquet"),
         tokens=work("prepare/{dataset}/tokens.parquet"),
+        junk=work("prepare/{dataset}/junk.npz"),
         roster=work("prepare/{dataset}/roster.parquet"),
         markup=work("prepare/{dataset}/markup.parquet"),
         flags=work("prepare/{dataset}/flags.parquet"),

@@ -13,7 +13,7 @@ from topickeep.io import parquet
 from topickeep.io.clusters import FLAGS, MARKUP, ROSTER, write_clusters, write_sentences
 from topickeep.io.notes import write_notes
 from topickeep.stages import Outputs
-from topickeep.text.screening import screen
+from topickeep.text.junk import find_junk, screen
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
 
@@ -28,15 +28,18 @@ def run(
         clusters, roster, removed = load(dataset, files or list(downloads), "test")
     write_notes(output.notes, notes)
     tokens = _tokenize(clusters)
-    flags = screen(tokens)
+    junk = find_junk(tokens)
+    flags = screen(tokens, junk)
     parquet.write_rows(output.roster, ROSTER, roster)
     parquet.write_rows(output.markup, MARKUP, sorted(removed.items()))
     parquet.write_rows(output.flags, FLAGS, _flagged_documents(clusters, flags))
     if drop_flagged:
         clusters = _without_flagged(clusters, flags)
         tokens = _tokenize(clusters)
+        junk = find_junk(tokens)
     write_clusters(output.clusters, output.references, clusters)
     tokens.save(output.tokens)
+    junk.save(output.junk)
     by_document = [tokens.sentences[start:stop] for start, stop in pairwise(tokens.text_starts.tolist())]
     by_cluster = [by_document[start:stop] for start, stop in pairwise(tokens.group_starts.tolist())]
     write_sentences(output.sentences, by_cluster)

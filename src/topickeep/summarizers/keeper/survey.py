@@ -13,7 +13,7 @@ from topickeep.core.errors import InputError
 from topickeep.core.progress import track
 from topickeep.core.records import Cluster
 from topickeep.summarizers.keeper.grams import Floats
-from topickeep.text.screening import boilerplate
+from topickeep.text.junk import find_junk
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
 from topickeep.topics.engines import cvb0
@@ -82,7 +82,7 @@ class Survey:
 
 def _find_junk(clusters: Sequence[Cluster]) -> dict[str, list[int]]:
     sources = Tokenized.of([cluster.documents for cluster in clusters], split_sentences)
-    is_boilerplate = boilerplate(sources)  # (the documents of all clusters,)
+    is_boilerplate = find_junk(sources).documents  # (the documents of all clusters,)
     junk: dict[str, list[int]] = {}
     start = 0
     for cluster in clusters:

@@ -16,25 +16,6 @@ LEAST_SHARE = 0.5  # of a document's words
 UNRELATED = 0.025  # cosine
 
 
-def screen(sources: Tokenized) -> list[list[str]]:
-    """For each document of each cluster: 'boilerplate', 'duplicate' or ''."""
-    is_boilerplate = boilerplate(sources).tolist()
-    starts = sources.text_tokens.tolist()
-    flags = []
-    for first, stop in pairwise(sources.group_starts.tolist()):
-        cluster_flags = []
-        seen = set()
-        for document in range(first, stop):
-            wording = sources.tokens[starts[document] : starts[document + 1]].tobytes()
-            if is_boilerplate[document]:
-                cluster_flags.append("boilerplate")
-            else:
-                cluster_flags.append("duplicate" if wording in seen else "")
-            seen.add(wording)
-        flags.append(cluster_flags)
-    return flags
-
-
 def boilerplate(sources: Tokenized) -> NDArray[np.bool_]:
     """For each document, whether it is made mostly of sentences that recur across clusters and suit none of them.
 

@@ -11,8 +11,8 @@ from topickeep.core.records import Cluster
 from topickeep.datasets import cleaned
 from topickeep.datasets.corpus import Corpus
 from topickeep.io.files.rows import read_records
+from topickeep.text.junk import find_junk
 from topickeep.text.markup import clean
-from topickeep.text.screening import boilerplate
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
 
@@ -39,7 +39,7 @@ def main() -> None:
     is_irrelevant = voted_irrelevant(raw_clusters, votes)
 
     documents = [cleaned(cluster).documents for cluster in raw_clusters]
-    is_flagged = boilerplate(Tokenized.of(documents, split_sentences))
+    is_flagged = find_junk(Tokenized.of(documents, split_sentences)).documents
 
     hits = (is_flagged & is_irrelevant).sum()
     precision = hits / is_flagged.sum()

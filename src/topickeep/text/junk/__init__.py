@@ -1,0 +1,7 @@
+"""The one detector of junk: text that came with a scraped page and is no part of what the page says."""
+
+from topickeep.text.junk.detector import Junk, find_junk
+from topickeep.text.junk.screening import screen
+from topickeep.text.junk.wording import is_furniture
+
+__all__ = ["Junk", "find_junk", "is_furniture", "screen"]
