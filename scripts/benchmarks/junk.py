@@ -1,9 +1,9 @@
-"""Boilerplate flags against the Multi-News+ votes (Choi et al. 2024), which are model-labelled."""
+"""Junk documents against the Multi-News+ votes (Choi et al. 2024), which are model-labelled."""
 
 import argparse
 from pathlib import Path
 
-from common import row
+from common import row, timed
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
 
 MAJORITY = 3  # of five votes
+BATCH_SIZES = 100, 20, 1  # clusters
 
 
 def voted_irrelevant(raw_clusters: list[Cluster], votes: dict[str, list[int]]) -> np.ndarray:
@@ -39,13 +40,18 @@ def main() -> None:
     is_irrelevant = voted_irrelevant(raw_clusters, votes)
 
     documents = [cleaned(cluster).documents for cluster in raw_clusters]
-    is_flagged = find_junk(Tokenized.of(documents, split_sentences)).documents
+    row("Clusters at a time", "Documents", "Voted irrelevant", "Flagged", "Precision", "Recall", "Seconds")
+    for size in len(documents), *BATCH_SIZES:
+        batches = [documents[start : start + size] for start in range(0, len(documents), size)]
+        runs = [timed(find_junk, Tokenized.of(batch, split_sentences)) for batch in batches]
+        seconds = sum(batch_seconds for batch_seconds, _ in runs)
+        is_flagged = np.concatenate([junk.documents for _, junk in runs])
 
-    hits = (is_flagged & is_irrelevant).sum()
-    precision = hits / is_flagged.sum()
-    recall = hits / is_irrelevant.sum()
-    row("Documents", "Voted irrelevant", "Flagged", "Precision", "Recall")
-    row(len(is_flagged), is_irrelevant.sum(), is_flagged.sum(), f"{precision:.3f}", f"{recall:.3f}")
+        hits = (is_flagged & is_irrelevant).sum()
+        precision = hits / is_flagged.sum()
+        recall = hits / is_irrelevant.sum()
+        counts = len(is_flagged), is_irrelevant.sum(), is_flagged.sum()
+        row(size, *counts, f"{precision:.3f}", f"{recall:.3f}", f"{seconds:.1f}")
 
 
 if __name__ == "__main__":

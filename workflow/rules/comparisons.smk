@@ -180,6 +180,8 @@ rule audit:
         roster=rules.prepare.output.roster,
         markup=rules.prepare.output.markup,
         flags=rules.prepare.output.flags,
+        junk=rules.prepare.output.junk,
+        sentences=rules.prepare.output.sentences,
         documents=rules.infer.output.documents,
         summaries=all_summaries,
         vectors=for_each_system(rules.kl.output.vectors),

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from topickeep.core.records import Cluster, Listing
 from topickeep.io import parquet
@@ -49,6 +50,12 @@ def read_sentences(path: Path, clusters: Sequence[Cluster], shard: Shard = WHOLE
     for cluster, by_document in zip(clusters, parquet.read_column(path, "sentences", shard), strict=True):
         by_text.update(zip(cluster.documents, by_document, strict=True))
     return by_text
+
+
+def read_sentence_counts(path: Path) -> list[int]:
+    """For each document of all the clusters."""
+    by_document = pc.list_flatten(parquet.read(path)["sentences"])
+    return list(pc.list_value_length(by_document).to_pylist())
 
 
 def read_roster(path: Path) -> list[Listing]:

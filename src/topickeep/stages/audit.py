@@ -3,16 +3,18 @@
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from topickeep.core.records import Listing
 from topickeep.io import parquet
-from topickeep.io.clusters import read_markup, read_roster
+from topickeep.io.clusters import read_markup, read_roster, read_sentence_counts
 from topickeep.io.notes import read_notes
 from topickeep.io.result_csv import write_csv
 from topickeep.io.summaries import read_with_markup
 from topickeep.stages import Outputs
 from topickeep.text.faults import Faults, count_faults
+from topickeep.text.junk import Junk
 
 Row = tuple[str, str, int, int | None]  # whose texts, what was counted, how many, and out of how many
 
@@ -22,6 +24,8 @@ def run(
     roster: Path,
     markup: Path,
     flags: Path,
+    junk: Path,
+    sentences: Path,
     documents: Path,
     summaries: list[Path],
     vectors: list[Path],
@@ -33,6 +37,7 @@ def run(
     listings = read_roster(roster)
     rows = _how_read("sources", source_notes, len(listings))
     rows += _source_faults([listing for listing in listings if listing.in_limit], flagged)
+    rows.append(_junk_sentences(Junk.load(junk), sentences))
     rows += _words("sources", documents, read_markup(markup))
     for system, system_summaries, system_vectors, notes in zip(systems, summaries, vectors, system_notes, strict=True):
         faults = count_faults(read_with_markup(system_summaries))
@@ -58,6 +63,12 @@ def _source_faults(roster: list[Listing], flagged: pd.DataFrame) -> list[Row]:
         ("sources", "boilerplate documents", (flagged.flag == "boilerplate").sum(), kept_documents),
         ("sources", "flagged clusters", flagged.id.nunique(), len(roster) - empty_clusters),
     ]
+
+
+def _junk_sentences(junk: Junk, sentences: Path) -> Row:
+    """Those outside junk documents, which have a row of their own."""
+    is_counted = np.repeat(~junk.documents, read_sentence_counts(sentences))
+    return "sources", "junk sentences in other documents", junk.sentences[is_counted].sum(), is_counted.sum()
 
 
 def _summary_faults(system: str, faults: Faults) -> list[Row]:

@@ -67,6 +67,7 @@ def fingerprint(roots: frozenset[str], left_out: tuple[str, ...] = ()) -> Finger
             libraries[package] = release
         elif (spec := locate(name)) and spec.origin and os.path.isfile(spec.origin):
             modules[name], imported = _read(spec.origin, spec.parent)
+            modules |= _data_beside(name, spec.origin) if package == "topickeep" else {}
             queue += imported
             queue += [name.rpartition(".")[0]] if "." in name else []
     return Fingerprint(dict(sorted(modules.items())), dict(sorted(libraries.items())))
@@ -111,6 +112,12 @@ def _read(path: str, package: str | None) -> tuple[Module, list[str]]:
     imports = read_source(content, path).imports if path.endswith(".py") else []
     names = [resolve_name("." * level + name, package) for name, level in imports if package or not level]
     return Module(path, _sha(content), _syntax(content, path)), names
+
+
+def _data_beside(name: str, path: str) -> dict[str, Module]:
+    """A module may keep its tables in a TOML file of the same name, which then counts as its code."""
+    data = Path(path).with_suffix(".toml")
+    return {f"{name} ({data.name})": _read(str(data), None)[0]} if data.is_file() else {}
 
 
 def _syntax(content: bytes, path: str) -> str:

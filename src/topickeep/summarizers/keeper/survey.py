@@ -1,9 +1,10 @@
-"""What keeper learns from the sources themselves: its own topic models, and which documents are boilerplate."""
+"""What keeper learns from the sources themselves: its own topic models, and which sentences are junk."""
 
 import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -13,7 +14,7 @@ from topickeep.core.errors import InputError
 from topickeep.core.progress import track
 from topickeep.core.records import Cluster
 from topickeep.summarizers.keeper.grams import Floats
-from topickeep.text.junk import find_junk
+from topickeep.text.junk import find_junk, holds_furniture
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
 from topickeep.topics.engines import cvb0
@@ -40,7 +41,7 @@ MOST_CHARACTERS = 20_000_000  # The models are fitted on about so many at most. 
 
 @dataclass(frozen=True)
 class Survey:
-    junk: dict[str, list[int]]  # the places of the boilerplate documents, by the id of their cluster
+    junk: dict[str, list[int]]  # by a cluster's id, the places of the sentences to leave out, counted through it
     vocabulary: list[str]
     models: list[Floats]  # P(word | topic) as (words, topics), for each of SETTINGS; none if there are too few words
 
@@ -49,7 +50,7 @@ class Survey:
         texts = [text for cluster in clusters for text in cluster.documents]
         if not texts:
             return cls(junk={}, vocabulary=[], models=[])
-        junk = _find_junk(clusters)
+        junk = _left_out(clusters)
 
         stride = max(math.ceil(sum(map(len, texts)) / MOST_CHARACTERS), 1)
         try:
@@ -64,10 +65,15 @@ class Survey:
         return cls(junk, corpus.vocabulary, models)
 
     def documents(self, cluster: Cluster) -> list[str]:
-        """The cluster's documents without the boilerplate, or all of them if nothing else would be left."""
-        junk_places = self.junk.get(cluster.id, [])
-        kept = [text for place, text in enumerate(cluster.documents) if place not in junk_places]
-        return kept or cluster.documents
+        """The cluster's documents without their junk, or as they are if nothing else would be left."""
+        junk_places = set(self.junk.get(cluster.id, []))
+        places = count()
+        documents = []
+        for text in cluster.documents:
+            sentences = split_sentences(text)
+            kept = [sentence for sentence in sentences if next(places) not in junk_places]
+            documents.append(text if kept == sentences else "\n\n".join(kept))
+        return list(filter(None, documents))
 
     def save(self, folder: Path) -> None:
         (folder / "survey.json").write_text(json.dumps([self.junk, self.vocabulary]))
@@ -80,14 +86,13 @@ class Survey:
             return cls(junk, vocabulary, list(arrays.values()))
 
 
-def _find_junk(clusters: Sequence[Cluster]) -> dict[str, list[int]]:
+def _left_out(clusters: Sequence[Cluster]) -> dict[str, list[int]]:
     sources = Tokenized.of([cluster.documents for cluster in clusters], split_sentences)
-    is_boilerplate = find_junk(sources).documents  # (the documents of all clusters,)
-    junk: dict[str, list[int]] = {}
-    start = 0
-    for cluster in clusters:
-        end = start + len(cluster.documents)
-        for place in np.flatnonzero(is_boilerplate[start:end]).tolist():
-            junk.setdefault(cluster.id, []).append(place)
-        start = end
-    return junk
+    # A sentence that furniture has run into is no junk to a measure, but it would spoil a summary.
+    is_left_out = find_junk(sources).sentences | holds_furniture(sources)  # (the sentences of all clusters,)
+    by_cluster = np.split(is_left_out, sources.group_sentences[1:-1])
+    return {
+        cluster.id: np.flatnonzero(mask).tolist()
+        for cluster, mask in zip(clusters, by_cluster, strict=True)
+        if mask.any() and not mask.all()
+    }

@@ -21,12 +21,6 @@ FINISHED = re.compile(
     r""" ?['’)]* ?["”“»]?$"""  # and then only closing marks
     r"""|[!?] ?["”]$"""  # or a quoted question or exclamation
 )
-JUNK = re.compile(  # captions, credits, notices and links
-    r"photo(?: by| ?[:/])|\b(?:ap|file) photo|getty ?images|https?:|(?:hide|toggle|image) caption|click here"
-    r"|story (?:highlights|continue)|may not be published|all rights reserved|this copy is for|^advertisement|^image:"
-    r"| \| |\( ?@",
-    re.IGNORECASE,
-)
 FIRST_PERSON = re.compile(  # "We" is not here, since that is how an abstract reports.
     r"\b(?:me|[Mm]y)\b"
     r"|(?:^|(?:^\w+|\b[a-z]+|,)"  # "I" at the start, or after the first word, a lower-case word or a comma,
@@ -49,8 +43,6 @@ DATELINES = [
     # Brackets as tokenized text has them, where no capital shows that a sentence starts.
     r"\( [^()]{1,60} \) ",
     r"(?!The )\w+ \( cnn \) ",
-    # A page's furniture, or a photo's credit.
-    r"(?i:story highlights .{0,300}\( ?cnn ?\) ?|.{0,200}/ ?getty images ?\)? |story continued below )",
 ]
 DATELINE = "|".join(DATELINES)
 CONNECTIVE = r"(?i:(?:but|and|yet),? |(?:however|meanwhile|still|also|instead|in addition|indeed|moreover), )"
@@ -96,7 +88,7 @@ def wordings(sentence: str) -> Iterator[str]:
 
     It always loses its dateline or connective. It may also lose its asides, and then its introduction, and each of
     those three forms may be cut before a later clause. A quotation is never changed.
-    A caption, a credit, a fragment or an unattributed "I" has no wording.
+    A fragment or an unattributed "I" has no wording.
     """
     if len(sentence) > LONGEST_SENTENCE:
         return
@@ -106,7 +98,7 @@ def wordings(sentence: str) -> Iterator[str]:
         return
 
     full = with_quotation_closed(_capitalised(_without_start(OPENER, sentence)))
-    if JUNK.search(full) or FIRST_PERSON.search(outside_quotations(full)):
+    if FIRST_PERSON.search(outside_quotations(full)):
         return
     without_asides = _without_asides(full)
     main_part = _without_introduction(without_asides)

@@ -2,6 +2,6 @@
 
 from topickeep.text.junk.detector import Junk, find_junk
 from topickeep.text.junk.screening import screen
-from topickeep.text.junk.wording import is_furniture
+from topickeep.text.junk.wording import holds_furniture, is_furniture
 
-__all__ = ["Junk", "find_junk", "is_furniture", "screen"]
+__all__ = ["Junk", "find_junk", "holds_furniture", "is_furniture", "screen"]

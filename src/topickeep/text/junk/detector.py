@@ -5,18 +5,19 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from topickeep.text.junk.recurrence import boilerplate
-from topickeep.text.junk.wording import is_furniture
-from topickeep.text.ragged import owners
+from topickeep.text.junk.content import Content, Mask
+from topickeep.text.junk.recurrence import with_recurring_notices
+from topickeep.text.junk.strays import is_stray
+from topickeep.text.junk.wording import is_caption, is_worded_notice
+from topickeep.text.ragged import Numbers, owners, starts_among
 from topickeep.text.tokenized import Tokenized
 
 
 @dataclass(frozen=True)
 class Junk:
-    documents: NDArray[np.bool_]  # one for each document of the sources
-    sentences: NDArray[np.bool_]  # one for each sentence, and true throughout a junk document
+    documents: Mask  # one for each document of the sources
+    sentences: Mask  # one for each sentence, and true throughout a junk document
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:
@@ -30,5 +31,21 @@ class Junk:
 
 def find_junk(sources: Tokenized) -> Junk:
     """The groups of `sources` are clusters, and its texts are documents, split into sentences."""
-    documents = boilerplate(sources)
-    return Junk(documents, is_furniture(sources) | documents[owners(sources.text_starts)])
+    if not len(sources.tokens):
+        return Junk(np.zeros(len(sources.text_starts) - 1, bool), np.zeros(len(sources.sentences), bool))
+    content = Content(sources)
+    is_notice = with_recurring_notices(sources, content, is_worded_notice(sources))  # (sentences,)
+    has_stems = np.diff(content.counts.indptr) > 0  # (sentences,)
+    has_notice = _has_any(is_notice, sources.text_starts)  # (documents,)
+    has_more = _has_any(has_stems & ~is_notice, sources.text_starts)
+    documents = (has_notice & ~has_more) | is_stray(sources, content, is_notice)
+    sentences = is_notice | documents[content.documents]
+
+    # Captions are about the story, so they stay where a cluster has nothing else.
+    captions = is_caption(sources)
+    has_story = _has_any(has_stems & ~sentences & ~captions, sources.group_sentences)  # (clusters,)
+    return Junk(documents, sentences | (captions & has_story[owners(sources.group_sentences)]))
+
+
+def _has_any(mask: Mask, starts: Numbers) -> Mask:
+    return np.diff(starts_among(mask, starts)) > 0

@@ -1,68 +1,104 @@
-"""Find documents that are copies within their cluster, or boilerplate from scraping."""
+"""Notices in any language: sentences that recur across clusters and suit none of them.
 
-from itertools import pairwise
+A much-cited abstract or a wire story recurs too, but shares words with the text around it.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.text.ragged import count_known, owners
+from topickeep.text.junk.content import Content, Mask, dots_with_own
+from topickeep.text.ragged import Numbers, owners, places_within
 from topickeep.text.tokenized import Tokenized
-from topickeep.text.vectors import stem_numbers, unit_rows, weigh_by_idf
 
 OPENING = 8  # words that identify a sentence, whose end may have been cut off
+ENDING = 6  # words that identify a sentence that another has run into
+FEWEST_WORDS = 5  # Shorter sentences recur by chance.
 LEAST_CLUSTERS = 3  # in which a sentence must occur to count as recurring
-LEAST_SHARE = 0.5  # of a document's words
+COMMON_SHARE = 0.1  # of the clusters, in which text must occur to count as common,
+COMMON_CLUSTERS = 5  # and their fewest number
 UNRELATED = 0.025  # cosine
+RELATED = 0.1  # a cosine that is always enough, since a corpus may have a single subject
+USUALLY = 0.8  # the share of a short sentence's copies that must stand beside a notice
 
 
-def boilerplate(sources: Tokenized) -> NDArray[np.bool_]:
-    """For each document, whether it is made mostly of sentences that recur across clusters and suit none of them.
+def with_recurring_notices(sources: Tokenized, content: Content, is_known: Mask) -> Mask:
+    """For each sentence, whether it is a notice, given those that are known by their wording."""
+    starts, stops = sources.sentence_starts[:-1], sources.sentence_starts[1:]
+    openings = _numbered(sources.tokens, starts, stops, OPENING)  # (sentences,)
+    holders = _holders(sources, openings, np.ones_like(is_known))  # openings x clusters
+    recurs = holders.sum(axis=1)[openings] >= LEAST_CLUSTERS
+    is_suspect = recurs & (stops - starts >= FEWEST_WORDS)
 
-    A much-cited abstract or a wire story recurs too, but shares words with the documents around it.
-    """
-    documents = sources.group_starts[-1]
-    members = csr_array((np.ones(documents), np.arange(documents), sources.group_starts))  # clusters x documents
-    sentence_words = _words_by_sentence(sources)  # documents x distinct sentences
-    document_words = sentence_words.sum(axis=1)
-    clusters_with_sentence = ((members @ sentence_words) > 0).sum(axis=0)
-    recurring_words = sentence_words[:, clusters_with_sentence >= LEAST_CLUSTERS]
-    is_suspect = recurring_words.sum(axis=1) >= LEAST_SHARE * np.maximum(document_words, 1)
-    suspects = np.flatnonzero(is_suspect)
+    # One sentence of an abstract may suit nothing, so those that always come together are judged together.
+    marks = np.random.default_rng(0).integers(2**40, size=holders.shape[1])  # (clusters,)
+    _, passages = np.unique((holders @ marks)[openings[is_suspect]], return_inverse=True)  # (suspects,)
+    is_misfit = _is_misfit(sources, content, is_suspect, passages, is_trusted=~is_suspect & ~is_known)  # (passages,)
+    is_notice = is_known.copy()
+    is_notice[is_suspect] |= is_misfit[passages]
 
-    # One copy may suit its cluster by chance, or not, so a sentence is judged by all its copies.
-    fit = _fit_to_neighbours(sources, members, is_suspect)
-    copies = (recurring_words[suspects] > 0).T  # recurring sentences x suspects
-    judged_copies = copies @ np.isfinite(fit).astype(float)
-    summed_fit = copies @ np.nan_to_num(fit)
-    is_misfit = (judged_copies > 0) & (summed_fit < UNRELATED * judged_copies)
-    misfit_words = recurring_words[suspects] @ is_misfit.astype(float)
-
-    is_boilerplate = np.zeros(documents, bool)
-    is_boilerplate[suspects] = misfit_words >= LEAST_SHARE * document_words[suspects]
-    return is_boilerplate
+    share_beside = np.bincount(openings, _is_beside(is_notice, content.documents)) / np.bincount(openings)
+    is_notice |= recurs & ~is_suspect & (share_beside[openings] >= USUALLY)
+    return is_notice | (_ends_as_many_do(sources, content.documents, is_notice) & ~recurs)
 
 
-def _words_by_sentence(sources: Tokenized) -> csr_array:
-    """Documents x distinct sentences: how many of the document's words are in that sentence."""
-    starts = sources.sentence_starts.tolist()
-    numbers: dict[bytes, int] = {}
-    columns = []
-    for start, stop in pairwise(starts):
-        opening = sources.tokens[start : min(start + OPENING, stop)].tobytes()
-        columns.append(numbers.setdefault(opening, len(numbers)))
-    lengths = np.diff(starts).astype(float)
-    shape = len(sources.text_starts) - 1, len(numbers)
-    return csr_array((lengths, (owners(sources.text_starts), columns)), shape=shape)
+def _is_beside(is_notice: Mask, documents: Numbers) -> Mask:
+    """For each sentence, whether the one before or after it in its document is a notice."""
+    in_same_document = documents[1:] == documents[:-1]  # (sentences - 1,)
+    is_beside = np.zeros_like(is_notice)
+    is_beside[1:] |= is_notice[:-1] & in_same_document
+    is_beside[:-1] |= is_notice[1:] & in_same_document
+    return is_beside
 
 
-def _fit_to_neighbours(sources: Tokenized, members: csr_array, is_suspect: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Each suspect's mean cosine to the rest of its cluster, other suspects aside. It is NaN if there is no rest."""
-    numbers, width = stem_numbers(sources.vocabulary)
-    vectors = unit_rows(weigh_by_idf(count_known(sources.terms(numbers), sources.text_tokens, width)))
-    suspects = np.flatnonzero(is_suspect)
-    trusted_members = (members * ~is_suspect).tocsr()
-    neighbours = trusted_members[owners(sources.group_starts)[suspects]]  # suspects x documents
-    summed_cosines = (vectors[suspects] * (neighbours @ vectors)).sum(axis=1)
-    with np.errstate(invalid="ignore"):
-        return np.asarray(summed_cosines / neighbours.sum(axis=1))
+def _ends_as_many_do(sources: Tokenized, documents: Numbers, is_notice: Mask) -> Mask:
+    """Where a document was cut off in mid-sentence, the notice after it becomes the end of that sentence."""
+    starts, stops = sources.sentence_starts[:-1], sources.sentence_starts[1:]
+    others = np.flatnonzero(~is_notice)
+    is_last = np.zeros_like(is_notice)  # of its document, notices aside
+    is_last[others] = np.diff(documents[others], append=-1) != 0
+
+    endings = _numbered(sources.tokens, np.maximum(stops - ENDING, starts), stops, ENDING)  # (sentences,)
+    holders = _holders(sources, endings, is_last | is_notice)  # endings x clusters
+    is_common = _is_common(holders.sum(axis=1), holders.shape[1])[endings]
+    is_first = places_within(sources.text_starts) == 0
+    return np.asarray(is_common & is_last & ~is_first & (stops - starts >= ENDING))
+
+
+def _is_common(holder_counts: Numbers, cluster_count: int) -> Mask:
+    return holder_counts >= max(COMMON_CLUSTERS, COMMON_SHARE * cluster_count)
+
+
+def _numbered(tokens: NDArray[np.int32], starts: Numbers, stops: Numbers, width: int) -> Numbers:
+    """A number for each span of tokens, which those with the same first `width` tokens share."""
+    places = starts[:, None] + np.arange(width)  # (spans, width)
+    padded = np.append(tokens, np.int32(-1))[np.where(places < stops[:, None], places, -1)]
+    as_bytes = padded.view(f"V{padded.itemsize * width}").ravel()
+    return np.unique(as_bytes, return_inverse=True)[1]
+
+
+def _holders(sources: Tokenized, keys: Numbers, chosen: Mask) -> csr_array:
+    """Keys x clusters: whether the cluster has a chosen sentence with that key."""
+    shape = len(keys), len(sources.group_starts) - 1
+    return csr_array((chosen, (keys, owners(sources.group_sentences))), shape=shape)
+
+
+def _is_misfit(sources: Tokenized, content: Content, is_suspect: Mask, passages: Numbers, is_trusted: Mask) -> Mask:
+    """For each passage, whether most of its copies are unrelated to the trusted text of their clusters."""
+    clusters = owners(sources.group_sentences)  # (sentences,)
+    cluster_count = len(sources.group_starts) - 1
+    idf = content.idf(is_trusted)
+    own_texts = content.vectors(is_trusted, clusters[is_trusted], cluster_count, idf)  # clusters x stems
+
+    # A copy is one passage in one cluster. It may suit that cluster by chance, or not, so all copies are heard.
+    copies, copy_numbers = np.unique(passages * cluster_count + clusters[is_suspect], return_inverse=True)
+    copy_passages, copy_clusters = np.divmod(copies, cluster_count)
+    copy_texts = content.vectors(is_suspect, copy_numbers, len(copies), idf)  # copies x stems
+    cosines = dots_with_own(copy_texts, copy_clusters, own_texts)  # (copies,)
+    is_judged = np.diff(own_texts.indptr)[copy_clusters] > 0
+
+    # Few works are cited everywhere, so a common passage must also suit its own cluster better than the average one.
+    is_common = _is_common(np.bincount(copy_passages), cluster_count)[copy_passages]
+    by_chance = is_common * (copy_texts @ own_texts.mean(axis=0))
+    is_unrelated = is_judged & (cosines < np.minimum(UNRELATED + by_chance, RELATED))
+    return np.asarray(2 * np.bincount(copy_passages, is_unrelated) > np.bincount(copy_passages, is_judged))
