@@ -13,11 +13,14 @@ from topickeep.datasets.corpus import Corpus
 from topickeep.io.files.rows import read_records
 from topickeep.text.junk import find_junk
 from topickeep.text.markup import clean
+from topickeep.text.ragged import owners, starts_of
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
+from topickeep.text.vectors import tfidf
 
 MAJORITY = 3  # of five votes
 BATCH_SIZES = 100, 20, 1  # clusters
+GOOD_PRECISION = 0.9
 
 
 def voted_irrelevant(raw_clusters: list[Cluster], votes: dict[str, list[int]]) -> np.ndarray:
@@ -30,6 +33,18 @@ def voted_irrelevant(raw_clusters: list[Cluster], votes: dict[str, list[int]]) -
     return np.array(verdicts)
 
 
+def by_references(clusters: list[Cluster], is_irrelevant: np.ndarray) -> None:
+    """How far shared words could go if a detector saw the references, as the voters did."""
+    documents = [text for cluster in clusters for text in cluster.documents]
+    vectors = tfidf(documents + [cluster.references[0] for cluster in clusters])
+    reference_rows = len(documents) + owners(starts_of(len(cluster.documents) for cluster in clusters))
+    cosines = (vectors[: len(documents)] * vectors[reference_rows]).sum(axis=1)
+    hits = is_irrelevant[np.argsort(cosines, kind="stable")].cumsum()  # as ever more documents are flagged
+    precisions = hits / np.arange(1, len(hits) + 1)
+    best_recall = hits[precisions >= GOOD_PRECISION].max(initial=0) / hits[-1]
+    print(f"By cosine to the reference, the best recall at precision {GOOD_PRECISION} is {best_recall:.3f}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
@@ -39,7 +54,8 @@ def main() -> None:
     raw_clusters = [cluster for _, cluster in Corpus().read([arguments.corpus], "test")]
     is_irrelevant = voted_irrelevant(raw_clusters, votes)
 
-    documents = [cleaned(cluster).documents for cluster in raw_clusters]
+    clusters = [cleaned(cluster) for cluster in raw_clusters]
+    documents = [cluster.documents for cluster in clusters]
     row("Clusters at a time", "Documents", "Voted irrelevant", "Flagged", "Precision", "Recall", "Seconds")
     for size in len(documents), *BATCH_SIZES:
         batches = [documents[start : start + size] for start in range(0, len(documents), size)]
@@ -52,6 +68,7 @@ def main() -> None:
         recall = hits / is_irrelevant.sum()
         counts = len(is_flagged), is_irrelevant.sum(), is_flagged.sum()
         row(size, *counts, f"{precision:.3f}", f"{recall:.3f}", f"{seconds:.1f}")
+    by_references(clusters, is_irrelevant)
 
 
 if __name__ == "__main__":

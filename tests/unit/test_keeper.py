@@ -69,7 +69,6 @@ def surveyed(tmp_path_factory):
         ("Apple (AAPL) -- the largest firm -- grew.", ["Apple (AAPL) -- the largest firm -- grew.", "Apple grew."]),
         ("( associated press ) louisville, ky. ( ap ) — a lawyer has fled.", ["A lawyer has fled."]),
         ("And then I left.", []),
-        ("Photo by Jo Smith of the dam.", []),
         ("I was so ashamed of it.", []),
         ("They were given the chance to", []),
     ],
@@ -178,6 +177,13 @@ def test_boilerplate_is_left_out():
     junk = "Please enable cookies in your browser to continue. You can always change this in your privacy settings."
     corpus = [[junk, *cluster.documents] for cluster in stories(8)]
     assert not topickeep.summarize_corpus(corpus, "keeper", 100).summary.str.contains("cookies|privacy").any()
+
+
+def test_captions_and_run_on_credits_are_left_out():
+    furniture = "The coast of Peru after the earthquake (Photo: Jo Li). Advertisement The earthquake was felt in Peru."
+    summary = topickeep.summarize([f"{QUAKE[0]} {furniture}", QUAKE[1]], "keeper", 100)
+    assert "Volunteers" in summary
+    assert not {"after", "Advertisement"} & set(summary.split())
 
 
 def test_a_large_budget_is_filled():

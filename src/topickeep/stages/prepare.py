@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
+
+import numpy as np
 
 from topickeep.core.errors import InputError
 from topickeep.core.notes import taking_notes
@@ -13,7 +15,8 @@ from topickeep.io import parquet
 from topickeep.io.clusters import FLAGS, MARKUP, ROSTER, write_clusters, write_sentences
 from topickeep.io.notes import write_notes
 from topickeep.stages import Outputs
-from topickeep.text.junk import find_junk, screen
+from topickeep.text.junk import Junk, find_junk, screen
+from topickeep.text.ragged import owners
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
 
@@ -35,8 +38,8 @@ def run(
     parquet.write_rows(output.flags, FLAGS, _flagged_documents(clusters, flags))
     if drop_flagged:
         clusters = _without_flagged(clusters, flags)
+        junk = _junk_without_flagged(junk, tokens, flags)
         tokens = _tokenize(clusters)
-        junk = find_junk(tokens)
     write_clusters(output.clusters, output.references, clusters)
     tokens.save(output.tokens)
     junk.save(output.junk)
@@ -56,6 +59,12 @@ def _flagged_documents(clusters: list[Cluster], flags: Flags) -> list[tuple[str,
             if flag:
                 rows.append((cluster.id, number, flag, " ".join(text[:OPENING].split())))
     return rows
+
+
+def _junk_without_flagged(junk: Junk, tokens: Tokenized, flags: Flags) -> Junk:
+    """The verdicts carry over. A second search would miss the notices that recurred mostly in what was dropped."""
+    is_kept = np.array([not flag for flag in chain.from_iterable(flags)])  # (documents,)
+    return Junk(junk.documents[is_kept], junk.sentences[is_kept[owners(tokens.text_starts)]])
 
 
 def _without_flagged(clusters: list[Cluster], flags: Flags) -> list[Cluster]:

@@ -39,7 +39,8 @@ def with_recurring_notices(sources: Tokenized, content: Content, is_known: Mask)
 
     share_beside = np.bincount(openings, _is_beside(is_notice, content.documents)) / np.bincount(openings)
     is_notice |= recurs & ~is_suspect & (share_beside[openings] >= USUALLY)
-    return is_notice | (_ends_as_many_do(sources, content.documents, is_notice) & ~recurs)
+    is_notice |= ~recurs & _ends_as_many_do(sources, content.documents, is_notice)
+    return is_notice
 
 
 def _is_beside(is_notice: Mask, documents: Numbers) -> Mask:

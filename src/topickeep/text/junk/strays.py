@@ -16,7 +16,9 @@ NOTICE_WORDS = 0.1  # the share of its words from which a document reads like a 
 UNRELATED_NOTICE = 0.07  # cosine
 LOOSE = 0.22  # a corpus's median cosine, as for reviews. Up to it, a poor fit alone proves nothing.
 SLOPE = 0.2  # how the cosine that counts as unrelated grows with the median beyond that
+UNRELATED = 0.04  # the cosine at which that growth stops
 RELATED = 0.1  # cosine
+FEWEST_MIXED = 5  # clusters
 ARTICLE = 50  # words. Among shorter texts, one may share no word with the others by chance.
 
 
@@ -35,8 +37,13 @@ def is_stray(sources: Tokenized, content: Content, is_notice: Mask) -> Mask:
     longest = _cluster_maximum(words * ~is_unlisted_notice, clusters)  # (documents,)
     others_agree = _cluster_maximum((fit >= RELATED) & ~is_unlisted_notice, clusters)
     is_outweighed = (longest >= ARTICLE) & (others_agree | (words < np.minimum(ARTICLE, longest / 2)))
-    is_unrelated = fit < SLOPE * (np.nanmedian(fit) - LOOSE)
-    return np.asarray(is_unlisted_notice | (is_unrelated & is_outweighed))
+    is_unrelated = fit < min(SLOPE * (np.nanmedian(fit) - LOOSE), UNRELATED)
+    is_off_topic = is_unrelated & is_outweighed
+
+    # Where most clusters have such a document, the corpus mixes subjects on purpose.
+    mixed_clusters = len(np.unique(clusters[is_off_topic & ~is_unlisted_notice]))
+    is_by_design = mixed_clusters >= FEWEST_MIXED and 2 * mixed_clusters > len(sources.group_starts) - 1
+    return np.asarray(is_unlisted_notice if is_by_design else is_unlisted_notice | is_off_topic)
 
 
 def _fit_to_neighbours(content: Content, chosen: Mask, clusters: Numbers) -> NDArray[np.float64]:
