@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
+
+import numpy as np
 
 from topickeep.core.errors import InputError
 from topickeep.core.notes import taking_notes
@@ -13,7 +15,8 @@ from topickeep.io import parquet
 from topickeep.io.clusters import FLAGS, MARKUP, ROSTER, write_clusters, write_sentences
 from topickeep.io.notes import write_notes
 from topickeep.stages import Outputs
-from topickeep.text.screening import screen
+from topickeep.text.junk import Junk, find_junk, screen
+from topickeep.text.ragged import owners
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
 
@@ -28,15 +31,18 @@ def run(
         clusters, roster, removed = load(dataset, files or list(downloads), "test")
     write_notes(output.notes, notes)
     tokens = _tokenize(clusters)
-    flags = screen(tokens)
+    junk = find_junk(tokens)
+    flags = screen(tokens, junk)
     parquet.write_rows(output.roster, ROSTER, roster)
     parquet.write_rows(output.markup, MARKUP, sorted(removed.items()))
     parquet.write_rows(output.flags, FLAGS, _flagged_documents(clusters, flags))
     if drop_flagged:
         clusters = _without_flagged(clusters, flags)
+        junk = _junk_without_flagged(junk, tokens, flags)
         tokens = _tokenize(clusters)
     write_clusters(output.clusters, output.references, clusters)
     tokens.save(output.tokens)
+    junk.save(output.junk)
     by_document = [tokens.sentences[start:stop] for start, stop in pairwise(tokens.text_starts.tolist())]
     by_cluster = [by_document[start:stop] for start, stop in pairwise(tokens.group_starts.tolist())]
     write_sentences(output.sentences, by_cluster)
@@ -53,6 +59,12 @@ def _flagged_documents(clusters: list[Cluster], flags: Flags) -> list[tuple[str,
             if flag:
                 rows.append((cluster.id, number, flag, " ".join(text[:OPENING].split())))
     return rows
+
+
+def _junk_without_flagged(junk: Junk, tokens: Tokenized, flags: Flags) -> Junk:
+    """The verdicts carry over. A second search would miss the notices that recurred mostly in what was dropped."""
+    is_kept = np.array([not flag for flag in chain.from_iterable(flags)])  # (documents,)
+    return Junk(junk.documents[is_kept], junk.sentences[is_kept[owners(tokens.text_starts)]])
 
 
 def _without_flagged(clusters: list[Cluster], flags: Flags) -> list[Cluster]:
