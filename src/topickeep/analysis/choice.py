@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from topickeep.analysis.stats import LEVEL, NEGLIGIBLE_VARIANCE, holm, t_test
+from topickeep.analysis.stats import LEVEL, holm, t_test
 
 
 def as_good_as_best(coherence: pd.DataFrame) -> list[int]:
@@ -16,7 +16,7 @@ def as_good_as_best(coherence: pd.DataFrame) -> list[int]:
 
     # The variance between seeds is pooled over every K. A difference of two means has twice a mean's variance.
     pooled_variance = c_v_by_k.var().mean()
-    gap_variance = max(2 * pooled_variance / seeds, NEGLIGIBLE_VARIANCE)
+    gap_variance = 2 * pooled_variance / seeds
     degrees_of_freedom = len(means) * (seeds - 1)
     gaps_to_best = means.iloc[0] - means.iloc[1:]
     p_values = holm([t_test(gap, gap_variance, degrees_of_freedom).p for gap in gaps_to_best])

@@ -1,27 +1,20 @@
-"""Intervals and paired tests that cover both clusters and LDA seeds."""
+"""Intervals and paired tests that cover both clusters and LDA seeds. docs/statistics.md gives the reasons."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri, stdtr, stdtrit
+from scipy.special import ndtri, owens_t, stdtr, stdtrit
+
+from topickeep.analysis import uncertainty
+from topickeep.analysis.uncertainty import NEGLIGIBLE_VARIANCE, Uncertainty
+from topickeep.analysis.uncertainty import Values as Values
 
 LEVEL = 0.05  # A p-value below this is significant.
-PERCENTILES = (2.5, 97.5)  # These are the ends of a 95% interval.
-DRAWS = 2000  # The bootstrap resamples this many times.
-MOST_UNITS = 2000  # More clusters than this are drawn in as many random groups, whose mean varies just as much.
-
-# Clusters and seeds are drawn from different streams of random numbers, so that the two draws are independent.
-CLUSTER_STREAM = 0
-SEED_STREAM = 1
-
-# Anything smaller than these is rounding error.
-NEGLIGIBLE_MEAN = 1e-12
-NEGLIGIBLE_VARIANCE = 1e-24
-
-Values = NDArray[np.float64]  # clusters x seeds; a score that has no seed has one column
+FEWEST_CLUSTERS = 10  # With fewer clusters than this, nothing gets a verdict.
+DRAWS = 2000  # A permutation test draws this many times.
+NEGLIGIBLE_DIFFERENCE = 1e-12  # Anything smaller is rounding error.
 
 
 class Estimate(NamedTuple):
@@ -33,7 +26,7 @@ class Estimate(NamedTuple):
 
 
 class Test(NamedTuple):
-    """A mean difference, its 95% interval, and the two-sided p-value for its being zero."""
+    """A mean difference, its 95% interval, and the two-sided p-value for there being no difference."""
 
     mean: float
     low: float
@@ -41,129 +34,134 @@ class Test(NamedTuple):
     p: float
 
 
-class _VarianceComponent(NamedTuple):
-    variance: float
-    degrees_of_freedom: int
-
-
 def interval(values: NDArray[np.floating], statistic: Callable[[Values], Values] | None = None) -> Estimate:
-    """The mean and its 95% interval, resampling clusters and seeds independently (Owen 2007).
+    """The mean and its 95% interval. One cluster has no interval.
 
-    The values are clusters x seeds. With a `statistic`, they have further axes. The statistic then receives the
-    means over clusters, and reduces those further axes to one number for each seed.
+    The values are clusters x seeds. With a `statistic`, they have further axes. The statistic then receives means
+    over clusters, and reduces those further axes to one number for each seed. It must be smooth, as a ratio is.
     """
-    clusters, seeds = values.shape[:2]
-    seed_means = values.mean(axis=0, dtype=np.float64)  # seeds x ...
-    drawn_means = _resample_clusters(values, seed_means)  # draws x seeds x ...
+    cells = np.asarray(values, np.float64)
     if statistic:
-        seed_means = statistic(seed_means)  # seeds
-        drawn_means = statistic(drawn_means)  # draws x seeds
-    mean = float(seed_means.mean())
-    if clusters < 2:
+        return _estimate(_pseudo_values(cells, statistic))
+    mean, low, high = _estimate(cells)
+    low, high = np.clip([low, high], *_possible_range(cells)).tolist()
+    return Estimate(mean, low, high)
+
+
+def _possible_range(values: Values) -> tuple[float, float]:
+    """The range that the values appear to have, so that no bound is a negative divergence or a share above 1."""
+    limit = 1 if abs(values).max() <= 1 else np.inf
+    return (0 if values.min() >= 0 else -limit), limit
+
+
+def _estimate(values: Values) -> Estimate:
+    mean = float(values.mean())
+    if len(values) < 2 or not np.isfinite(mean):
         return Estimate(mean, np.nan, np.nan)
-
-    seed_weights = _draw_weights(seeds, SEED_STREAM)  # draws x seeds
-    deviations = ((drawn_means - mean) * seed_weights).sum(axis=1)  # draws
-    unbiased_deviations = deviations - deviations.mean()
-    bounds = mean + _small_sample_widening(clusters) * np.percentile(unbiased_deviations, PERCENTILES)
-
-    # Widening must not carry a bound to an impossible value, such as a negative divergence.
-    possible = np.append(drawn_means if statistic else values, seed_means)
-    low, high = bounds.clip(possible.min(), possible.max())
-    return Estimate(mean, float(low), float(high))
+    return _bounds(mean, uncertainty.of_mean(values))
 
 
-def _resample_clusters(values: NDArray[np.floating], means: Values) -> Values:
-    """The means over clusters in each bootstrap draw. The first axis of the result counts the draws."""
+def _bounds(mean: float, errors: Uncertainty) -> Estimate:
+    quantile = float(stdtrit(errors.degrees_of_freedom, 1 - LEVEL / 2))
+    return Estimate(mean, mean - quantile * errors.below, mean + quantile * errors.above)
+
+
+def _pseudo_values(values: Values, statistic: Callable[[Values], Values]) -> Values:
+    """The jackknife's clusters x seeds, whose mean equals the statistic and varies as it does."""
     clusters = len(values)
-    centred = (values - means).astype(np.float32).reshape(clusters, -1)  # clusters x all other axes
-    units = _random_groups(centred) if clusters > MOST_UNITS else centred  # units x all other axes
-    deviations = _draw_weights(len(units), CLUSTER_STREAM) @ units  # draws x all other axes
-    return means + deviations.reshape(DRAWS, *means.shape)
-
-
-def _random_groups(rows: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Add up the rows in MOST_UNITS random groups, and scale the sums so that their mean is the rows' mean."""
-    shuffled = rows[np.random.default_rng(0).permutation(len(rows))]
-    group_starts = np.arange(MOST_UNITS) * len(rows) // MOST_UNITS
-    group_sums: NDArray[np.float32] = np.add.reduceat(shuffled, group_starts)
-    return group_sums * np.float32(MOST_UNITS / len(rows))
-
-
-@lru_cache(maxsize=6)
-def _draw_weights(items: int, stream: int) -> NDArray[np.float32]:
-    """The share of each bootstrap draw that each item makes up.
-
-    The generator is seeded afresh, so that no interval depends on those computed before it.
-    """
-    rng = np.random.default_rng([stream, items])
-    weights = np.empty((DRAWS, items), np.float32)  # draws x items
-    for draw in range(DRAWS):
-        drawn_items = rng.integers(items, size=items)
-        weights[draw] = np.bincount(drawn_items, minlength=items) / items
-    return weights
-
-
-def _small_sample_widening(clusters: int) -> float:
-    """Percentiles are too narrow in a small sample. This factor widens them as a t interval is widened."""
-    t_quantile = stdtrit(clusters - 1, 1 - LEVEL / 2)
-    normal_quantile = ndtri(1 - LEVEL / 2)
-    bessel_correction = np.sqrt(clusters / (clusters - 1))
-    return float(t_quantile / normal_quantile * bessel_correction)
+    means = values.mean(axis=0)  # seeds x ...
+    by_seed = statistic(means)  # seeds
+    if clusters < 2:
+        return by_seed[None]
+    leaving_one_out = statistic(means + (means - values) / (clusters - 1))  # clusters x seeds
+    if not np.isfinite(leaving_one_out).all():
+        return by_seed[None]  # The statistic exists thanks to one cluster at most, so it gets no interval.
+    return np.asarray(by_seed + (clusters - 1) * (leaving_one_out.mean(axis=0) - leaving_one_out))
 
 
 def paired_test(differences: Values) -> Test:
-    """A t-test of the mean, with clusters and seeds as crossed random effects.
+    """Test both the mean difference and the signed ranks, and keep the stronger evidence.
 
-    The bootstrap counts the noise of each single cell three times, so a test built on it would reject too seldom.
+    The ranks find a steady lead that a few wild clusters hide from the mean. The mean finds rare, large failures,
+    which the ranks play down. The ranks count only where they point the same way as the mean, and the interval is
+    always the mean's, so it can include zero when p is small.
     """
-    clusters, seeds = differences.shape
+    of_mean = mean_test(differences)
+    if len(differences) < 2 or abs(of_mean.mean) < NEGLIGIBLE_DIFFERENCE:
+        return of_mean
+
+    ranks = signed_ranks(differences)
+    # A seed's mean rank stops growing once most clusters agree, which would make unlike seeds look alike.
+    # Its ratio to the ranks' spread goes on growing for longer.
+    ranks /= np.maximum(ranks.std(axis=0), 1)
+    of_ranks = mean_test(ranks)
+    ranks_agree = of_ranks.mean * of_mean.mean > 0
+    rank_p = max(of_ranks.p, _least_p_of_signs(ranks)) if ranks_agree else 1.0
+    correlation = _correlation(differences.mean(axis=1), ranks.mean(axis=1))
+    return of_mean._replace(p=_smaller_of_two(min(of_mean.p, rank_p), correlation))
+
+
+def mean_test(differences: Values) -> Test:
+    """Test the mean difference alone. The p-value is below LEVEL exactly when the interval excludes zero."""
     mean = float(differences.mean())
-    if clusters < 2:
+    if len(differences) < 2:
         return Test(mean, np.nan, np.nan, 1.0)
-
-    components = [_variance_from_clusters(differences)]
-    if seeds > 1:
-        components.append(_variance_from_seeds(differences, mean))
-    variance = sum(component.variance for component in components)
-    if variance < NEGLIGIBLE_VARIANCE:
-        return _sign_test(mean, clusters)
-
-    # The degrees of freedom follow Satterthwaite's approximation.
-    denominator = sum(component.variance**2 / component.degrees_of_freedom for component in components)
-    return t_test(mean, variance, variance**2 / denominator)
-
-
-def _variance_from_clusters(differences: Values) -> _VarianceComponent:
-    """How much the mean varies with the choice of clusters. This includes the noise of single cells."""
-    clusters = len(differences)
-    cluster_means = differences.mean(axis=1)  # clusters
-    return _VarianceComponent(cluster_means.var(ddof=1) / clusters, clusters - 1)
-
-
-def _variance_from_seeds(differences: Values, mean: float) -> _VarianceComponent:
-    """How much the mean varies with the choice of seeds, leaving out the noise of single cells."""
-    clusters, seeds = differences.shape
-    seed_means = differences.mean(axis=0)  # seeds
-    cluster_means = differences.mean(axis=1, keepdims=True)  # clusters x 1
-    residuals = differences - seed_means - cluster_means + mean  # clusters x seeds
-    cell_variance = (residuals**2).sum() / (clusters - 1) / (seeds - 1)
-    seed_variance = max(seed_means.var(ddof=1) - cell_variance / clusters, 0)
-    return _VarianceComponent(seed_variance / seeds, seeds - 1)
-
-
-def _sign_test(mean: float, clusters: int) -> Test:
-    """The test for a difference that is the same in every cluster, where a t-test would divide by zero."""
-    p = 1.0 if abs(mean) < NEGLIGIBLE_MEAN else 0.5 ** (clusters - 1)
-    return Test(mean, mean, mean, p)
+    errors = uncertainty.of_mean(differences)
+    if errors.below == 0:  # The difference is the same in every cluster, so a t-test would divide by zero.
+        return Test(mean, mean, mean, _least_p_of_signs(differences))
+    return _test(mean, errors)
 
 
 def t_test(mean: float, variance: float, degrees_of_freedom: float) -> Test:
     """A two-sided t-test of a mean, given the variance of that mean."""
-    standard_error = float(np.sqrt(variance))
-    margin = float(stdtrit(degrees_of_freedom, 1 - LEVEL / 2)) * standard_error
-    one_tail = float(stdtr(degrees_of_freedom, -abs(mean) / standard_error))
-    return Test(mean, mean - margin, mean + margin, 2 * one_tail)
+    error = float(np.sqrt(max(variance, NEGLIGIBLE_VARIANCE)))
+    return _test(mean, Uncertainty(error, error, degrees_of_freedom))
+
+
+def _test(mean: float, errors: Uncertainty) -> Test:
+    error_towards_zero = errors.below if mean > 0 else errors.above
+    one_tail = float(stdtr(errors.degrees_of_freedom, -abs(mean) / error_towards_zero))
+    return Test(*_bounds(mean, errors), 2 * one_tail)
+
+
+def signed_ranks(differences: Values) -> Values:
+    """Each difference's rank by size within its seed, with its sign. Ties share a rank, and a zero stays zero.
+
+    Ranks within a seed do not change when the seed scales every score, as it mostly does to a divergence.
+    """
+    sizes = abs(differences)  # clusters x seeds
+    sizes[sizes < NEGLIGIBLE_DIFFERENCE] = 0
+    ranks = np.column_stack([_ranks(column) for column in sizes.T])  # clusters x seeds
+    return np.asarray(ranks * np.sign(differences) * (sizes > 0))
+
+
+def _ranks(sizes: Values) -> Values:
+    """The same as SciPy's `rankdata`, whose stable sort is several times slower."""
+    _, group_of_size, group_sizes = np.unique(sizes, return_inverse=True, return_counts=True)
+    middle_ranks = group_sizes.cumsum() - (group_sizes - 1) / 2
+    return np.asarray(middle_ranks[group_of_size])
+
+
+def _least_p_of_signs(differences: Values) -> float:
+    """The chance that all the clusters that differ fall on one side. No test of signs or ranks can go below it."""
+    differing = int((abs(differences.mean(axis=1)) >= NEGLIGIBLE_DIFFERENCE).sum())
+    return min(2 * 0.5**differing, 1.0)
+
+
+def _correlation(first: Values, second: Values) -> float:
+    if min(first.var(), second.var()) < NEGLIGIBLE_VARIANCE:
+        return 1.0
+    return float(np.corrcoef(first, second)[0, 1])
+
+
+def _smaller_of_two(p: float, correlation: float) -> float:
+    """Correct the smaller of two tests' p-values, by the chance that either of two correlated normals is as large.
+
+    The result is p itself for tests that always agree, and at most twice p.
+    """
+    z = ndtri(p / 2)
+    independence = np.sqrt((1 - max(correlation, 0)) / (1 + max(correlation, 0)))
+    return min(p + 4 * float(owens_t(z, independence)), 1.0)
 
 
 def holm(p: ArrayLike) -> NDArray[np.float64]:

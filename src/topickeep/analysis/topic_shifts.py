@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from topickeep.analysis.stats import LEVEL, holm, paired_test
+import numpy as np
+
+from topickeep.analysis.stats import FEWEST_CLUSTERS, LEVEL, holm, mean_test
 from topickeep.topics.vectors import TopicVectors
+
+SMALLEST_SHIFT = 0.005  # A change of under half a percentage point is no finding, however steady it is.
 
 
 class Shift(NamedTuple):
@@ -15,7 +19,7 @@ class Shift(NamedTuple):
     low: float
     high: float
     p_holm: float
-    verdict: str  # "drops", "inflates", or "" if the shift is not significant
+    verdict: str  # "drops", "inflates", or "" if the shift is small, uncertain or from too few clusters
 
 
 COLUMNS = list(Shift._fields)
@@ -29,10 +33,11 @@ def shifts(sources: TopicVectors, summaries: TopicVectors) -> Iterator[Shift]:
     source_weights = sources.theta[:, 0].astype(float)  # clusters x topics
     summary_weights = summaries.theta[:, 0].astype(float)  # clusters x topics
     changes = summary_weights - source_weights  # clusters x topics
-    _, topics = changes.shape
+    clusters, topics = changes.shape
 
-    tests = [paired_test(changes[:, topic, None]) for topic in range(topics)]
-    corrected = holm([test.p for test in tests])
+    # Ranks would mislead here: a summary that keeps to its main topic lowers every other topic in most clusters.
+    tests = [mean_test(changes[:, topic, None]) for topic in range(topics)]
+    corrected = holm([test.p for test in tests]) if clusters >= FEWEST_CLUSTERS else np.full(topics, np.nan)
     for topic, test in enumerate(tests):
         source_share = source_weights[:, topic].mean()
         p_holm = corrected[topic]
@@ -40,6 +45,6 @@ def shifts(sources: TopicVectors, summaries: TopicVectors) -> Iterator[Shift]:
 
 
 def _verdict(shift: float, p_holm: float) -> str:
-    if p_holm >= LEVEL:
-        return ""
-    return "inflates" if shift > 0 else "drops"
+    if p_holm < LEVEL and abs(shift) >= SMALLEST_SHIFT:
+        return "inflates" if shift > 0 else "drops"
+    return ""

@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from topickeep.analysis.evenness import BY_CHANCE
+from topickeep.analysis.stats import LEVEL, holm
 from topickeep.report.overview import Results
 from topickeep.report.wording import listed, with_interval
 
@@ -83,17 +85,36 @@ def _verdict_on_gold(relative: pd.Series) -> str:
 def on_evenness(results: Results) -> Iterator[str]:
     """Are texts spread evenly over the topics?"""
     answers = results["answers"].set_index("measure")
-    topics = len(results["topics"])
-    largest_share = _written(answers.loc["largest_topic_share"], ".1%")
-    effective_topics = _written(answers.loc["effective_topics"], ".1f")
+    source_tests = answers.p[["largest_topic_share", "effective_topics"]]
+    if source_tests.isna().any():
+        yield "This study cannot say: it has too few clusters."
+        return
+
+    def beside_chance(measure: str, form: str) -> str:
+        return f"where chance alone gives {_written(answers.loc[measure + BY_CHANCE], form)}"
+
+    if holm(source_tests).min() < LEVEL:
+        yield "No, the source documents are spread less evenly than chance would leave them."
+    else:
+        yield "The source documents are not measurably less even than chance would leave them."
     yield (
-        f"The largest topic holds {largest_share} of the source documents, where an even spread gives"
-        f" {1 / topics:.1%}. The spread equals that of {effective_topics} even topics, out of {topics}."
+        f"The largest topic holds {answers.value['largest_topic_share']:.1%} of them,"
+        f" {beside_chance('largest_topic_share', '.1%')}. Their spread equals that of"
+        f" {answers.value['effective_topics']:.1f} even topics out of {len(results['topics'])},"
+        f" {beside_chance('effective_topics', '.1f')}."
     )
-    if "gold_share_moved" in answers.index:
-        share_moved = _written(answers.loc["gold_share_moved"], ".1%")
-        yield f"{share_moved} of gold would have to change topic to match the sources' spread."
-    yield "Chance alone makes a small sample uneven, and LDA itself favours topics of similar size."
+
+    if "gold_share_moved" not in answers.index:
+        return
+    moved = answers.loc["gold_share_moved"]
+    if pd.isna(moved.p):
+        yield "Gold's spread cannot be compared with theirs: too few clusters have a reference."
+        return
+    verdict = "differs" if moved.p < LEVEL else "does not measurably differ"
+    yield (
+        f"Gold's spread {verdict} from the sources': {moved.value:.1%} of gold would have to change topic to match"
+        f" it, {beside_chance('gold_share_moved', '.1%')}."
+    )
 
 
 def _written(answer: pd.Series, form: str = ".3f") -> str:
