@@ -15,6 +15,7 @@ CLUSTERS = (30, 300, 5000)
 SEEDS = (1, 2, 3, 5, 12)
 SHAPES = ("normal", "skewed", "bounded")
 TOPICS = 15
+STRICT_LEVEL = 0.001  # what Holm's correction asks of the clearest of 50 pairs
 NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(80)  # for means over a normal distribution
 
 
@@ -80,14 +81,15 @@ def trials(clusters: int, seeds: int, sources: Sources, shape: str, runs: int) -
                 test.low < 0 < test.high,
                 quotient.low < truth < quotient.high,
                 test.p < LEVEL,
+                test.p < STRICT_LEVEL,
             ]
         )
-    return dict(zip(["mean", "difference", "ratio", "false finding"], np.mean(outcomes, axis=0), strict=True))
+    return dict(zip(["mean", "difference", "ratio", "false finding", "strict"], np.mean(outcomes, axis=0), strict=True))
 
 
 def print_means(runs: int, every_case: bool) -> None:
     """For each number of seeds and each regime, the range over the numbers of clusters and the shapes."""
-    row("Seeds", "Error from", "Mean", "Difference", "Ratio", "False findings")
+    row("Seeds", "Error from", "Mean", "Difference", "Ratio", "p < 0.05", "p < 0.001")
     for seeds in SEEDS:
         for regime in regimes(CLUSTERS[0], seeds):
             rates = []

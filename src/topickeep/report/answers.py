@@ -96,7 +96,10 @@ def on_evenness(results: Results) -> Iterator[str]:
     if holm(source_tests).min() < LEVEL:
         yield "No, the source documents are spread less evenly than chance would leave them."
     else:
-        yield "The source documents are not measurably less even than chance would leave them."
+        yield (
+            "The source documents are not measurably less even than chance would leave them, though LDA itself"
+            " favours topics of similar size."
+        )
     yield (
         f"The largest topic holds {answers.value['largest_topic_share']:.1%} of them,"
         f" {beside_chance('largest_topic_share', '.1%')}. Their spread equals that of"
