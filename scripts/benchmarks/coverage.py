@@ -7,6 +7,7 @@ from typing import NamedTuple
 from common import row
 
 import numpy as np
+from scipy import stats
 
 from topickeep.analysis.evenness import BY_CHANCE, Texts, spread_of_gold, spread_of_sources
 from topickeep.analysis.stats import LEVEL, interval, paired_test
@@ -100,6 +101,29 @@ def print_means(runs: int, every_case: bool) -> None:
             row(seeds, regime, *(f"{100 * min(each):.1f} to {100 * max(each):.1f}" for each in np.transpose(rates)))
 
 
+def print_power(runs: int) -> None:
+    """How often the first of two systems is found better and worse, on 100 clusters without seeds."""
+    rng = np.random.default_rng(0)
+    size = (runs, 100)
+    slight_lead = rng.normal(0.02, 0.02, size)
+    gains_by_case = {
+        "normal": rng.normal(0.3, 1, size),
+        "log-normal, 1.5 times larger": 1.5 * rng.lognormal(0, 1.2, size) - rng.lognormal(0, 1.2, size),
+        "slight lead, wild on a fifth": slight_lead + (rng.random(size) < 0.2) * rng.normal(0, 0.5, size),
+        "slight lead, fails on a tenth": slight_lead - (rng.random(size) < 0.1) * 0.8,
+    }
+    row("Differences", "Paired test", "t-test", "Wilcoxon")
+    for case, gains in gains_by_case.items():
+        rank_sums = (np.sign(gains) * stats.rankdata(abs(gains), axis=1)).sum(axis=1)
+        tests = [
+            (np.array([paired_test(study[:, None]).p for study in gains]), gains.mean(axis=1)),
+            (stats.ttest_1samp(gains, 0, axis=1).pvalue, gains.mean(axis=1)),
+            (stats.wilcoxon(gains, axis=1).pvalue, rank_sums),
+        ]
+        verdicts = [np.sign(leads) * (p < LEVEL) for p, leads in tests]
+        row(case, *(f"{100 * np.mean(each > 0):.0f} / {100 * np.mean(each < 0):.0f}" for each in verdicts))
+
+
 def even_texts(rng: np.random.Generator, clusters: int, seeds: int) -> tuple[Texts, Texts]:
     """Sources and gold over equally likely topics. A text mostly has its cluster's topic, and seeds mostly agree."""
 
@@ -138,11 +162,13 @@ def print_evenness(runs: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["means", "evenness"])
+    parser.add_argument("part", choices=["means", "power", "evenness"])
     parser.add_argument("--runs", type=int, default=2000, help="simulated studies for each case")
     parser.add_argument("--every-case", action="store_true", help="print each case as well as the ranges")
     arguments = parser.parse_args()
     if arguments.part == "means":
         print_means(arguments.runs, arguments.every_case)
+    elif arguments.part == "power":
+        print_power(arguments.runs)
     else:
         print_evenness(arguments.runs)

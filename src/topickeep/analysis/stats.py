@@ -83,8 +83,7 @@ def paired_test(differences: Values) -> Test:
     """Test both the mean difference and the signed ranks, and keep the stronger evidence.
 
     The ranks find a steady lead that a few wild clusters hide from the mean. The mean finds rare, large failures,
-    which the ranks play down. The ranks count only where they point the same way as the mean, and the interval is
-    always the mean's, so it can include zero when p is small.
+    which the ranks play down. The interval is always the mean's, so it can include zero when p is small.
     """
     of_mean = mean_test(differences)
     if len(differences) < 2 or abs(of_mean.mean) < NEGLIGIBLE_DIFFERENCE:
@@ -95,9 +94,12 @@ def paired_test(differences: Values) -> Test:
     # Its ratio to the ranks' spread goes on growing for longer.
     ranks /= np.maximum(ranks.std(axis=0), 1)
     of_ranks = mean_test(ranks)
-    ranks_agree = of_ranks.mean * of_mean.mean > 0
-    rank_p = max(of_ranks.p, _least_p_of_signs(ranks)) if ranks_agree else 1.0
-    correlation = _correlation(differences.mean(axis=1), ranks.mean(axis=1))
+
+    # The ranks count only if the mean bears them out. It does not if a few failures undo most of a typical lead.
+    by_cluster = differences.mean(axis=1)  # clusters
+    is_borne_out = of_ranks.mean * of_mean.mean > 0 and abs(of_mean.mean) >= abs(np.median(by_cluster)) / 2
+    rank_p = max(of_ranks.p, _least_p_of_signs(ranks)) if is_borne_out else 1.0
+    correlation = _correlation(by_cluster, ranks.mean(axis=1))
     return of_mean._replace(p=_smaller_of_two(min(of_mean.p, rank_p), correlation))
 
 
