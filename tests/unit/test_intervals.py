@@ -95,9 +95,9 @@ def test_a_steady_lead_among_outliers_is_found_about_as_wilcoxons_test_finds_it(
     assert paired_test(with_seeds).p < 1e-4
 
 
-def test_where_the_ranks_decide_p_is_one_to_two_times_wilcoxons():
+def test_where_outliers_part_the_two_tests_p_is_about_twice_wilcoxons():
     differences = np.append(np.random.default_rng(1).normal(0.25, 1, size=300), [50, -50])
-    assert 1 < paired_test(differences[:, None]).p / stats.wilcoxon(differences).pvalue < 2
+    assert paired_test(differences[:, None]).p == pytest.approx(2 * stats.wilcoxon(differences).pvalue, rel=0.1)
 
 
 @pytest.mark.parametrize(("clusters", "is_clear"), [(30, False), (300, True)])

@@ -144,8 +144,8 @@ def test_a_broad_win_rests_on_no_handful_even_when_it_is_narrow():
 
 
 def test_a_win_rests_on_the_clusters_without_which_the_means_change_places():
-    row = only_pair([0.01] * 90 + [-0.2] * 8 + [1, 1])  # The total is 1.3, then 0.3, then -0.7.
-    assert (row["verdict"], row["decided_by"]) == ("better", 2)
+    row = only_pair([0.01] * 91 + [-0.15] * 8 + [2])  # The total is 1.71, and -0.29 without the last.
+    assert (row["verdict"], row["decided_by"]) == ("better", 1)
 
 
 def test_a_win_rests_on_the_clusters_that_hold_most_of_it_and_all_of_the_evidence():
