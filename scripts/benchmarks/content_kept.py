@@ -19,8 +19,8 @@ from topickeep.core.records import Cluster
 from topickeep.metrics import Batch, Sources
 from topickeep.metrics.content_kept.importance import Importance
 from topickeep.metrics.content_kept.matching import Matching
-from topickeep.metrics.content_kept.prose import FunctionWords, fresh_share
 from topickeep.text.budget import count_words, first_words
+from topickeep.text.prose import FunctionWords, fresh_share
 from topickeep.text.tokenized import Tokenized
 from topickeep.text.vectors import tfidf
 from topickeep.text.words import stop_words, words
@@ -54,12 +54,12 @@ def correlations_by_setting(clusters: list[Cluster], ratings: pd.DataFrame) -> l
     row_by_id = {cluster.id: number for number, cluster in enumerate(clusters)}
     rows = [row_by_id[cluster_id] for cluster_id in ratings.id]
     batch = Batch(sources, rows, [clusters[number] for number in rows], list(ratings.summary), ["content_kept"])
-    prose_discount = fresh_share(batch.tokens) * FunctionWords(sources).variety(batch.tokens, rows)
+    prose_discount = fresh_share(batch.tokens) * FunctionWords(sources.content.sources).variety(batch.tokens, rows)
     lengths = ratings.summary.map(count_words)
 
     tables = []
     for half_place, power in product(HALF_PLACES, POWERS):
-        importance = Importance(sources.tokens, half_place, power)
+        importance = Importance(sources.content.sources, half_place, power)
         kept = Matching(importance, batch.tokens, rows).kept()
         for values in kept, kept * prose_discount:
             columns = pd.DataFrame({"x": values, "y": ratings.relevance, "z": lengths})

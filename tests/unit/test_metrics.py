@@ -12,8 +12,7 @@ from topickeep.core.records import Cluster, Sentence
 from topickeep.io.ratings import read_ratings
 from topickeep.metrics import Sources, be
 from topickeep.metrics.be import BasicElements, elements
-from topickeep.metrics.copying import Copying
-from topickeep.metrics.redundancy import Redundancy
+from topickeep.metrics.copying import COVERAGE, Copying
 from topickeep.metrics.rouge import Rouge
 from topickeep.text.keywords import Keywords
 from topickeep.text.tokenized import Tokenized
@@ -22,7 +21,7 @@ from topickeep.text.tokenized import Tokenized
 def test_copy_rate_and_coverage_by_hand():
     cluster = Cluster("c", ["The dam didn't hold. River rose.", "The dam burst, police report.", "Dam ballot."])
     summaries = ["the dam did n't hold , police claim", "Dam."]
-    found, _ = scored_by(Copying(), [cluster, Cluster("d", ["Dam."])], summaries)
+    found, _ = scored_by(Copying(), [cluster, Cluster("d", ["Dam."])], summaries, ["copy_rate", *COVERAGE])
     # Pairs: the dam, dam didn, didn t, t hold | hold police, police claim. Own words: hold of hold, river, rose.
     assert [values[0] for values in found.values()] == pytest.approx([4 / 6, 1 / 3, 1 / 3, 0])
     assert np.isnan([values[1] for values in found.values()]).all()
@@ -48,7 +47,18 @@ def test_keywords_are_the_clusters_own_terms_counted_by_stem():
 
 def test_redundancy_by_hand():
     cluster = Cluster("c", ["x"], earlier_documents=["The dam broke.", "Rain fell."])
-    assert scored_by(Redundancy(), [cluster], ["The dam broke, rain stopped."])[0] == {"redundancy": [0.5]}
+    found, _ = scored_by(
+        Copying(), [cluster, Cluster("d", ["x"])], ["The dam broke, rain stopped."] * 2, ["redundancy"]
+    )
+    assert found["redundancy"] == pytest.approx([0.5, np.nan], nan_ok=True)
+
+
+def test_the_lean_by_hand():
+    """Of the telling words, the first document has two (dam twice) and the others six. `river` is in both."""
+    documents = ["The dam, the dam and the river.", "The river had rain, mud and fish.", "Police, boats and cars."]
+    summaries = ["A dam.", "The dam had mud.", "Boats on a river.", "A river."]
+    leans = [scored_by(Copying(), [Cluster("c", documents)], [text])[0]["first_lean"][0] for text in summaries]
+    assert leans == pytest.approx([1 - 1 / 4, 1 / 2 - 1 / 4, -1 / 4, 0])
 
 
 def parsed(*tokens):

@@ -22,7 +22,7 @@ from topickeep.summarizers.imported.column_choice import spread_sample, summary_
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT = ["content_kept", "kl", "js", "copy_rate", "rouge1", "rouge2"]
+DEFAULT = ["content_kept", "topics_kept", "kl", "js", "copy_rate", "rouge1", "rouge2"]
 
 
 def agree(

@@ -18,14 +18,14 @@ from topickeep.core.workload import Step, Workload
 from topickeep.metrics import Sources
 from topickeep.text.annotation.packages import fetch
 from topickeep.text.language import ENGLISH, reading_in
-from topickeep.topics.measures import TOPIC_MEASURES
+from topickeep.topics.measures import DIVERGENCE_MEASURES, KEPT_MEASURES
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from topickeep.io.scores import Scores
 
-DEFAULT = ["kl", "js", "kl_random", "content_kept", "words", "copy_rate"]
+DEFAULT = ["topics_kept", "kl", "js", "kl_random", "content_kept", "words", "copy_rate"]
 Dropped = list[tuple[str, ...]]  # system, id, words and sentence
 
 
@@ -68,10 +68,13 @@ def score(
             clusters, texts = read_all(dataset, importers)
             sources = Sources(clusters)
             scores, dropped = _score_with_metrics(sources, texts, wanted, scratch.folder)
-            if save_topic_model or TOPIC_MEASURES.keys() & typed:
+            if save_topic_model or DIVERGENCE_MEASURES.keys() & typed:
                 equal_words = dataset.common_length()
                 divergences = _divergences(sources, texts, sections.topics, equal_words, topic_model, save_topic_model)
                 scores = {system: scores[system] | divergences[system] for system in texts}
+            if save_topic_model or KEPT_MEASURES.keys() & typed:
+                kept = _topics_kept(sources, texts, sections.topics, topic_model, save_topic_model)
+                scores = {system: scores[system] | kept[system] for system in texts}
     return _table(scores, measure_names(typed), dropped if explain else None, is_named=bool(metrics))
 
 
@@ -116,6 +119,20 @@ def _divergences(
         model.save(Path(save_to))
     source_topics = model.source_topics([cluster.id for cluster in sources.clusters], sources.tokens)
     return {system: Preservation(source_topics, summaries, equal_words).scores() for system, summaries in texts.items()}
+
+
+def _topics_kept(
+    sources: Sources, texts: Texts, settings: Topics, saved: File | None, save_to: File | None
+) -> "Scores":
+    from topickeep.api.topic_models import load_kept_model, save_kept_model
+    from topickeep.topics.kept.scoring import TopicsKept, fit
+
+    model = load_kept_model(Path(saved)) if saved else None
+    model = model or fit(sources.content, settings.seed_list(), settings.min_texts)
+    if save_to:
+        save_kept_model(model, Path(save_to))
+    scorer = TopicsKept([cluster.id for cluster in sources.clusters], sources.content, model)
+    return {system: scorer.scores(summaries) for system, summaries in texts.items()}
 
 
 def _table(scores: "Scores", names: list[str], dropped: Dropped | None, is_named: bool) -> "pd.DataFrame":

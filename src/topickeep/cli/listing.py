@@ -15,7 +15,7 @@ def show() -> None:
     from topickeep.datasets import Dataset
     from topickeep.metrics import Metric
     from topickeep.summarizers import Summarizer
-    from topickeep.topics.measures import TOPIC_MEASURES
+    from topickeep.topics.measures import DIVERGENCE_MEASURES, KEPT_MEASURES
 
     def line(indent: int, text: str) -> None:
         print(textwrap.fill(text, 110, initial_indent=" " * indent, subsequent_indent=" " * (indent + 4)))
@@ -30,4 +30,5 @@ def show() -> None:
             for option, default, meaning in plugins.options(plugin, base):
                 setting = f"{option} = {default}" if default else option
                 line(6, f"{setting}: {meaning}")
-    line(2, f"{', '.join(TOPIC_MEASURES)}: Topic divergence from the sources, and its controls for length.")
+    line(2, f"{', '.join(KEPT_MEASURES)}: The sources' topics that a summary keeps, whatever its length and junk.")
+    line(2, f"{', '.join(DIVERGENCE_MEASURES)}: Topic divergence from the sources, and its controls for length.")

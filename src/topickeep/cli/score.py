@@ -34,7 +34,7 @@ def add_importing_options(parser: ArgumentParser) -> None:
 
 def add_scoring_options(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--metrics", help="such as rouge2,kl; by default the divergences, content_kept, length, copy rate and ROUGE"
+        "--metrics", help="such as rouge2,kl; by default the topic scores, content_kept, length, copy rate and ROUGE"
     )
     add_reading_options(parser)
     parser.add_argument("--topic-model", type=Path, metavar="FOLDER", help="use a saved topic model")

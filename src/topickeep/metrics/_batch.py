@@ -10,6 +10,7 @@ from topickeep.core.records import Cluster
 from topickeep.text.sentences import split_lines, split_sentences
 
 if TYPE_CHECKING:
+    from topickeep.text.content import Content
     from topickeep.text.tokenized import Tokenized
 
 T = TypeVar("T")
@@ -23,6 +24,7 @@ class Sources:
     model: Path | None = None  # the folder that the metric's `step` filled
     spacy_model: Path | None = None  # for a metric that is `parsed`
     tokens_file: Path | None = None  # the documents' tokens, where they are stored already
+    junk_file: Path | None = None  # likewise, which of them are junk
     _built: dict[Any, Any] = field(default_factory=dict)
 
     def once(self, build: Callable[["Sources"], T]) -> T:
@@ -40,6 +42,14 @@ class Sources:
         if self.tokens_file:
             return Tokenized.load(self.tokens_file)
         return Tokenized.of([cluster.documents for cluster in self.clusters], split_sentences)
+
+    @cached_property
+    def content(self) -> "Content":
+        """`content.sources` is `tokens` without the junk."""
+        from topickeep.text.content import Content
+        from topickeep.text.junk import Junk, find_junk
+
+        return Content(self.tokens, Junk.load(self.junk_file) if self.junk_file else find_junk(self.tokens))
 
 
 @dataclass

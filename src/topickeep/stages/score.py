@@ -21,6 +21,7 @@ def run(
     names: list[str],
     clusters: Path,
     tokens: Path,
+    junk: Path,
     summaries: list[Path],
     systems: list[str],
     golds: list[str],
@@ -28,9 +29,9 @@ def run(
     model: Path | None = None,
     spacy_model: Path | None = None,
 ) -> None:
-    sources = Sources(read_clusters(clusters, references), model, spacy_model, tokens)
+    sources = Sources(read_clusters(clusters, references), model, spacy_model, tokens, junk)
     sees_whole_dataset = metric.works_in_batches() and metric.reads_other_clusters
-    dataset = [clusters, references] if sees_whole_dataset else []
+    dataset = [clusters, junk, references] if sees_whole_dataset else []
     journal = journals.open(names, model, spacy_model, code.file_digest(inspect.getfile(Scorer)), *dataset)
 
     def score_one_by_one(scorer: Scorer, pairs: list[Pair]) -> list[list[object]]:

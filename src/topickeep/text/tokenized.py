@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, repeat
+from itertools import chain, compress, count, repeat
 from pathlib import Path
 from typing import Self
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from topickeep.io import parquet
 from topickeep.text.counting import counted_words
 from topickeep.text.language import has_dotless_i
-from topickeep.text.ragged import Numbers, starts_of
+from topickeep.text.ragged import Numbers, starts_among, starts_of
 from topickeep.text.words import words
 
 SENTENCES_AT_ONCE = 200_000
@@ -123,6 +123,26 @@ class Tokenized:
             sentence_starts=new_starts,
             text_starts=starts_of(map(len, groups)),
             group_starts=np.arange(len(groups) + 1),
+        )
+
+    def with_sentences(self, is_kept: NDArray[np.bool_]) -> Self:
+        """Only those sentences. Every group remains, but a text or a sentence that has no word left is gone."""
+        return self.with_tokens(np.repeat(is_kept, np.diff(self.sentence_starts)))
+
+    def with_tokens(self, is_kept: NDArray[np.bool_]) -> Self:
+        """Likewise for tokens. A sentence that loses some of them keeps its text."""
+        sentence_starts = starts_among(is_kept, self.sentence_starts)
+        has_token = np.diff(sentence_starts) > 0
+        text_starts = starts_among(has_token, self.text_starts)
+        has_sentence = np.diff(text_starts) > 0
+        return type(self)(
+            vocabulary=self.vocabulary,
+            sentences=list(compress(self.sentences, has_token.tolist())),
+            tokens=self.tokens[is_kept],
+            counted=self.counted[is_kept],
+            sentence_starts=np.unique(sentence_starts),
+            text_starts=np.unique(text_starts),
+            group_starts=starts_among(has_sentence, self.group_starts),
         )
 
     def followed_by(self, texts: Sequence[str]) -> Self:

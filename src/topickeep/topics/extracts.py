@@ -43,10 +43,14 @@ class PlacedWords:
 
 
 def random_extracts(ids: list[str], sources: Tokenized, vocabulary: list[str]) -> PlacedWords:
-    """Each cluster's distinct sentences in a random order. The draw differs from that of the control `random`."""
+    """Each cluster's distinct sentences, in the order in which the control `random` draws them.
+
+    So that control is as far from the sources as its own random extract, apart from how its last words are filled.
+    """
     orders = []
     for cluster_id, (start, stop) in zip(ids, pairwise(sources.group_sentences.tolist()), strict=True):
-        numbers_by_sentence = {sources.sentences[number]: number for number in range(start, stop)}
-        distinct = list(numbers_by_sentence.values())
-        orders.append(Random(f"-1 {cluster_id}").sample(distinct, len(distinct)))
+        first_drawn: dict[str, int] = {}
+        for number in Random(f"0 {cluster_id}").sample(range(start, stop), stop - start):
+            first_drawn.setdefault(sources.sentences[number], number)
+        orders.append(list(first_drawn.values()))
     return PlacedWords.of(sources.regrouped(orders), vocabulary)

@@ -2,7 +2,11 @@
 
 from topickeep.core.records import Measure
 
-TOPIC_MEASURES = {
+KEPT_MEASURES = {
+    "topics_kept": Measure("Topics kept", higher_is_better=True),
+    "junk_rate": Measure("Junk", higher_is_better=None),
+}
+DIVERGENCE_MEASURES = {
     "kl": Measure("KL divergence", higher_is_better=False),
     "js": Measure("Jensen-Shannon divergence", higher_is_better=False),
     "kl_equal_length": Measure("KL at equal length", higher_is_better=False),
@@ -11,3 +15,4 @@ TOPIC_MEASURES = {
     "kl_excess": Measure("KL beyond a random extract's", higher_is_better=False),
     "no_known_word": Measure("No known word", higher_is_better=None),
 }
+TOPIC_MEASURES = KEPT_MEASURES | DIVERGENCE_MEASURES

@@ -15,7 +15,7 @@ from topickeep.text.tokenized import Tokenized
 from topickeep.topics.divergence import js, kl
 from topickeep.topics.extracts import PlacedWords
 from topickeep.topics.inference import infer
-from topickeep.topics.measures import TOPIC_MEASURES
+from topickeep.topics.measures import DIVERGENCE_MEASURES
 from topickeep.topics.models import Models
 from topickeep.topics.vectors import TopicVectors
 from topickeep.topics.vocabulary import count_content_words, count_words
@@ -85,9 +85,10 @@ class Preservation:
         }
         values["kl_excess"] = values["kl"] - values["kl_random"]
         models = self.sources.models
-        settings = f"K:{models.topics}|alpha:{models.alpha}|seeds:{len(models.seeds)}|equal:{self.equal_words}"
-        signature = f"{settings}|model:{models.digest()[:12]}"
-        return {name: Score(self.ids, values[name], signature, TOPIC_MEASURES[name]) for name in values}
+        settings = f"K:{models.topics}|alpha:{models.alpha}|seeds:{len(models.seeds)}"
+        signatures = dict.fromkeys(values, f"{settings}|model:{models.digest()[:12]}")
+        signatures["kl_equal_length"] += f"|equal:{self.equal_words}"
+        return {name: Score(self.ids, values[name], signatures[name], DIVERGENCE_MEASURES[name]) for name in values}
 
     def under(self, models: Models, source_means: Theta) -> dict[str, Values]:
         """Each divergence under another K or prior. `source_means` has the rows of `sources.means`."""

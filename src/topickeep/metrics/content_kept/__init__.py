@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
-from topickeep.metrics import Batch, Metric, Values
+from topickeep.metrics import Batch, Metric, Sources, Values
 from topickeep.text.language import language
 
 if TYPE_CHECKING:
     from topickeep.metrics.content_kept.matching import Matching
+    from topickeep.text.prose import FunctionWords
 
 
 class ContentKept(Metric):
@@ -22,11 +23,11 @@ class ContentKept(Metric):
         return "content_kept"
 
     def score_all(self, batch: Batch) -> Values:
-        from topickeep.metrics.content_kept.prose import FunctionWords, fresh_share
+        from topickeep.text.prose import fresh_share
 
         matching = self.match(batch)
         batch.dropped.update(zip((cluster.id for cluster in batch.clusters), matching.dropped(), strict=True))
-        variety = batch.sources.once(FunctionWords).variety(batch.tokens, batch.rows)
+        variety = batch.sources.once(function_words).variety(batch.tokens, batch.rows)
         return matching.kept() * fresh_share(batch.tokens) * variety
 
     def match(self, batch: Batch) -> "Matching":
@@ -36,4 +37,10 @@ class ContentKept(Metric):
         return Matching(batch.sources.once(Importance.of), batch.tokens, batch.rows)
 
     def signature(self) -> str:
-        return f"salience:count-position|stem:{language()}|length:geometric"
+        return f"salience:count-position|stem:{language()}|length:geometric|junk:ignored"
+
+
+def function_words(sources: Sources) -> "FunctionWords":
+    from topickeep.text.prose import FunctionWords
+
+    return FunctionWords(sources.content.sources)

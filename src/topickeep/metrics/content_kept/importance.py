@@ -34,7 +34,7 @@ class Importance:
 
     @classmethod
     def of(cls, sources: Sources) -> Self:
-        return cls(sources.tokens)
+        return cls(sources.content.sources)
 
     def term_numbers(self, vocabulary: list[str]) -> dict[str, int]:
         """For a vocabulary that extends the sources'. Terms that the sources lack get further numbers."""

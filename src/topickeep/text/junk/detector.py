@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from topickeep.text.junk.content import Content, Mask
 from topickeep.text.junk.recurrence import with_recurring_notices
+from topickeep.text.junk.stems import Mask, Stems
 from topickeep.text.junk.strays import is_stray
 from topickeep.text.junk.wording import is_caption, is_worded_notice
 from topickeep.text.ragged import Numbers, owners, starts_among
@@ -33,13 +33,13 @@ def find_junk(sources: Tokenized) -> Junk:
     """The groups of `sources` are clusters, and its texts are documents, split into sentences."""
     if not len(sources.tokens):
         return Junk(np.zeros(len(sources.text_starts) - 1, bool), np.zeros(len(sources.sentences), bool))
-    content = Content(sources)
-    is_notice = with_recurring_notices(sources, content, is_worded_notice(sources))  # (sentences,)
-    has_stems = np.diff(content.counts.indptr) > 0  # (sentences,)
+    stems = Stems(sources)
+    is_notice = with_recurring_notices(sources, stems, is_worded_notice(sources))  # (sentences,)
+    has_stems = np.diff(stems.counts.indptr) > 0  # (sentences,)
     has_notice = _has_any(is_notice, sources.text_starts)  # (documents,)
     has_more = _has_any(has_stems & ~is_notice, sources.text_starts)
-    documents = (has_notice & ~has_more) | is_stray(sources, content, is_notice)
-    sentences = is_notice | documents[content.documents]
+    documents = (has_notice & ~has_more) | is_stray(sources, stems, is_notice)
+    sentences = is_notice | documents[stems.documents]
 
     # Captions are about the story, so they stay where a cluster has nothing else.
     captions = is_caption(sources)

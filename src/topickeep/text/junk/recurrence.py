@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.text.junk.content import Content, Mask, dots_with_own
+from topickeep.text.junk.stems import Mask, Stems, dots_with_own
 from topickeep.text.ragged import Numbers, owners, places_within
 from topickeep.text.tokenized import Tokenized
 
@@ -22,7 +22,7 @@ RELATED = 0.1  # a cosine that is always enough, since a corpus may have a singl
 USUALLY = 0.8  # the share of a short sentence's copies that must stand beside a notice
 
 
-def with_recurring_notices(sources: Tokenized, content: Content, is_known: Mask) -> Mask:
+def with_recurring_notices(sources: Tokenized, stems: Stems, is_known: Mask) -> Mask:
     """For each sentence, whether it is a notice, given those that are known by their wording."""
     starts, stops = sources.sentence_starts[:-1], sources.sentence_starts[1:]
     openings = _numbered(sources.tokens, starts, stops, OPENING)  # (sentences,)
@@ -33,13 +33,13 @@ def with_recurring_notices(sources: Tokenized, content: Content, is_known: Mask)
     # One sentence of an abstract may suit nothing, so those that always come together are judged together.
     marks = np.random.default_rng(0).integers(2**40, size=holders.shape[1])  # (clusters,)
     _, passages = np.unique((holders @ marks)[openings[is_suspect]], return_inverse=True)  # (suspects,)
-    is_misfit = _is_misfit(sources, content, is_suspect, passages, is_trusted=~is_suspect & ~is_known)  # (passages,)
+    is_misfit = _is_misfit(sources, stems, is_suspect, passages, is_trusted=~is_suspect & ~is_known)  # (passages,)
     is_notice = is_known.copy()
     is_notice[is_suspect] |= is_misfit[passages]
 
-    share_beside = np.bincount(openings, _is_beside(is_notice, content.documents)) / np.bincount(openings)
+    share_beside = np.bincount(openings, _is_beside(is_notice, stems.documents)) / np.bincount(openings)
     is_notice |= recurs & ~is_suspect & (share_beside[openings] >= USUALLY)
-    is_notice |= ~recurs & _ends_as_many_do(sources, content.documents, is_notice)
+    is_notice |= ~recurs & _ends_as_many_do(sources, stems.documents, is_notice)
     return is_notice
 
 
@@ -84,17 +84,17 @@ def _holders(sources: Tokenized, keys: Numbers, chosen: Mask) -> csr_array:
     return csr_array((chosen, (keys, owners(sources.group_sentences))), shape=shape)
 
 
-def _is_misfit(sources: Tokenized, content: Content, is_suspect: Mask, passages: Numbers, is_trusted: Mask) -> Mask:
+def _is_misfit(sources: Tokenized, stems: Stems, is_suspect: Mask, passages: Numbers, is_trusted: Mask) -> Mask:
     """For each passage, whether most of its copies are unrelated to the trusted text of their clusters."""
     clusters = owners(sources.group_sentences)  # (sentences,)
     cluster_count = len(sources.group_starts) - 1
-    idf = content.idf(is_trusted)
-    own_texts = content.vectors(is_trusted, clusters[is_trusted], cluster_count, idf)  # clusters x stems
+    idf = stems.idf(is_trusted)
+    own_texts = stems.vectors(is_trusted, clusters[is_trusted], cluster_count, idf)  # clusters x stems
 
     # A copy is one passage in one cluster. It may suit that cluster by chance, or not, so all copies are heard.
     copies, copy_numbers = np.unique(passages * cluster_count + clusters[is_suspect], return_inverse=True)
     copy_passages, copy_clusters = np.divmod(copies, cluster_count)
-    copy_texts = content.vectors(is_suspect, copy_numbers, len(copies), idf)  # copies x stems
+    copy_texts = stems.vectors(is_suspect, copy_numbers, len(copies), idf)  # copies x stems
     cosines = dots_with_own(copy_texts, copy_clusters, own_texts)  # (copies,)
     is_judged = np.diff(own_texts.indptr)[copy_clusters] > 0
 

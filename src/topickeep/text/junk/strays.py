@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.text.junk.content import Content, Mask, dots_with_own
+from topickeep.text.junk.stems import Mask, Stems, dots_with_own
 from topickeep.text.junk.wording import is_notice_word
 from topickeep.text.ragged import Numbers, owners, starts_among
 from topickeep.text.tokenized import Tokenized
@@ -22,10 +22,10 @@ FEWEST_MIXED = 5  # clusters
 ARTICLE = 50  # words. Among shorter texts, one may share no word with the others by chance.
 
 
-def is_stray(sources: Tokenized, content: Content, is_notice: Mask) -> Mask:
+def is_stray(sources: Tokenized, stems: Stems, is_notice: Mask) -> Mask:
     """For each document."""
     clusters = owners(sources.group_starts)  # (documents,)
-    fit = _fit_to_neighbours(content, ~is_notice, clusters)  # (documents,)
+    fit = _fit_to_neighbours(stems, ~is_notice, clusters)  # (documents,)
     words, notice_words = _word_counts(sources, ~is_notice)  # (documents,)
     reads_like_notice = notice_words >= NOTICE_WORDS * np.maximum(words, 1)
     is_mostly_notices = 2 * words < np.diff(sources.text_tokens)
@@ -46,9 +46,9 @@ def is_stray(sources: Tokenized, content: Content, is_notice: Mask) -> Mask:
     return np.asarray(is_unlisted_notice if is_by_design else is_unlisted_notice | is_off_topic)
 
 
-def _fit_to_neighbours(content: Content, chosen: Mask, clusters: Numbers) -> NDArray[np.float64]:
+def _fit_to_neighbours(stems: Stems, chosen: Mask, clusters: Numbers) -> NDArray[np.float64]:
     """Each document's cosine to the sum of the others in its cluster. It is NaN if either side has no stem."""
-    vectors = content.vectors(chosen, content.documents[chosen], len(clusters), content.idf(chosen))
+    vectors = stems.vectors(chosen, stems.documents[chosen], len(clusters), stems.idf(chosen))
     members = csr_array((np.ones(len(clusters)), (clusters, np.arange(len(clusters)))))  # clusters x documents
     sums = members @ vectors  # clusters x stems
     has_stems = np.diff(vectors.indptr) > 0

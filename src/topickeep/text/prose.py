@@ -6,26 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.metrics import Sources
 from topickeep.text.ragged import count_known, owners
 from topickeep.text.tokenized import Tokenized
+from topickeep.text.wordings import run_keys
 from topickeep.text.words import stop_words
 
 ENOUGH_VARIETY = 0.5
-MIXER = np.uint64(0x9E3779B97F4A7C15)  # an odd multiplier, which spreads a hash over the upper bits
-HASH_BITS = 40  # of a key; the other 24 number the summary
 
 
 def fresh_share(summaries: Tokenized) -> NDArray[np.float64]:
     """The share of a summary's runs of three words that do not repeat an earlier one."""
-    summary_of_token = owners(summaries.group_tokens).astype(np.uint64)
-    tokens = summaries.tokens.astype(np.uint64)
-    hashes = ((tokens[2:] * MIXER + tokens[1:-1]) * MIXER + tokens[:-2]) * MIXER
-    keys = (summary_of_token[2:] << HASH_BITS) | (hashes >> (64 - HASH_BITS))
-    keys = np.sort(keys[summary_of_token[2:] == summary_of_token[:-2]])
-    repeated = keys[1:][keys[1:] == keys[:-1]]
     lengths = np.diff(summaries.group_tokens)
-    repeats = np.bincount((repeated >> HASH_BITS).astype(np.intp), minlength=len(lengths))
+    keys, starts = run_keys(summaries, np.arange(len(lengths)), length=3)
+    order = np.argsort(keys)
+    repeated = order[1:][np.diff(keys[order]) == 0]
+    repeats = np.bincount(owners(summaries.group_tokens)[starts[repeated]], minlength=len(lengths))
     runs = (lengths - 2).clip(1)
     return np.asarray(1 - repeats / runs)
 
@@ -33,10 +28,10 @@ def fresh_share(summaries: Tokenized) -> NDArray[np.float64]:
 class FunctionWords:
     """A list of keywords has few distinct stop words, compared with as much of its sources' text."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Tokenized) -> None:
         self.numbers = {word: number for number, word in enumerate(sorted(stop_words()))}
-        self.source_counts = self._counts(sources.tokens)
-        self.source_lengths = np.diff(sources.tokens.group_tokens)
+        self.source_counts = self._counts(sources)
+        self.source_lengths = np.diff(sources.group_tokens)
 
     def variety(self, summaries: Tokenized, rows: Sequence[int]) -> NDArray[np.float64]:
         """Full marks go to half as many distinct stop words as source text of that length is expected to have."""

@@ -11,7 +11,7 @@ from topickeep.text.vectors import stem_numbers, unit_rows
 Mask = NDArray[np.bool_]
 
 
-class Content:
+class Stems:
     def __init__(self, sources: Tokenized) -> None:
         numbers, width = stem_numbers(sources.vocabulary)
         self.counts = count_known(sources.terms(numbers), sources.sentence_starts, width)  # sentences x stems

@@ -1,0 +1,57 @@
+"""What is left of the sources without their junk, and of a summary without the junk that it copied."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topickeep.text.junk import Junk, is_furniture
+from topickeep.text.ragged import Numbers, owners
+from topickeep.text.tokenized import Tokenized
+from topickeep.text.wordings import Keys, run_keys, sentence_keys
+
+RUN = 4  # So many words in a row are a copy, even if the summary cuts the sentence or runs it into another.
+
+
+class Content:
+    def __init__(self, documents: Tokenized, junk: Junk) -> None:
+        self.sources = documents.with_sentences(~junk.sentences)
+        self.junk = documents.with_sentences(junk.sentences)
+        self.clusters = np.arange(len(documents.group_starts) - 1)
+
+    def of_summaries(self, summaries: Tokenized, rows: Numbers) -> Tokenized:
+        """The summaries' words are numbered as the sources' are, and `rows` gives each one's cluster."""
+        sentence_of_token = owners(summaries.sentence_starts)
+        in_junk_run = self._in_junk_run(summaries, rows)
+        has_junk_run = np.bincount(sentence_of_token, in_junk_run, len(summaries.sentences)) > 0
+        is_junk_sentence = np.isin(sentence_keys(summaries, rows), self._junk_sentences)
+        # Where a junk run has been cut out of a sentence, the rest of it is content.
+        is_junk_sentence |= is_furniture(summaries) & ~has_junk_run
+        return summaries.with_tokens(~in_junk_run & ~is_junk_sentence[sentence_of_token])
+
+    def _in_junk_run(self, summaries: Tokenized, rows: Numbers) -> NDArray[np.bool_]:
+        keys, starts = run_keys(summaries, rows, RUN)
+        copied_starts = starts[_is_among(keys, self._junk_runs)]
+        in_junk_run = np.zeros(len(summaries.tokens), bool)
+        in_junk_run[copied_starts[:, None] + np.arange(RUN)] = True
+        return in_junk_run
+
+    @cached_property
+    def _junk_sentences(self) -> Keys:
+        """Those that the cluster does not have as content too."""
+        keys = sentence_keys(self.junk, self.clusters)
+        return np.setdiff1d(keys, sentence_keys(self.sources, self.clusters))
+
+    @cached_property
+    def _junk_runs(self) -> Keys:
+        """Likewise, sorted. A caption often repeats a phrase of its article."""
+        keys, _ = run_keys(self.junk, self.clusters, RUN)
+        content_keys, _ = run_keys(self.sources, self.clusters, RUN)
+        return np.sort(keys[~_is_among(keys, np.sort(content_keys))])
+
+
+def _is_among(keys: Keys, sorted_keys: Keys) -> NDArray[np.bool_]:
+    if len(sorted_keys) == 0:
+        return np.zeros(len(keys), bool)
+    places = np.searchsorted(sorted_keys, keys).clip(max=len(sorted_keys) - 1)
+    return np.asarray(sorted_keys[places] == keys)

@@ -1,0 +1,78 @@
+"""Score summaries, and random sentences of any length, against the sources that all systems share."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from topickeep.core.errors import InputError
+from topickeep.io.scores import Score
+from topickeep.text.content import Content
+from topickeep.text.language import language
+from topickeep.text.prose import FunctionWords
+from topickeep.text.ragged import Numbers, owners
+from topickeep.text.sentences import split_lines
+from topickeep.text.tokenized import Tokenized
+from topickeep.text.wordings import without_repeats
+from topickeep.topics.kept.model import KeptModel
+from topickeep.topics.kept.profiles import SAMPLE_WORDS, Profiles, agreement
+from topickeep.topics.measures import KEPT_MEASURES
+
+
+def fit(content: Content, seeds: list[int], min_texts: int | None) -> KeptModel:
+    if not content.sources.sentences:
+        raise InputError("every document is junk, such as a page notice, so there are no topics to keep.")
+    return KeptModel.fit(without_repeats(content.sources), seeds, min_texts)
+
+
+class TopicsKept:
+    def __init__(self, ids: list[str], content: Content, model: KeptModel) -> None:
+        self.ids = ids
+        self.content = content
+        self.sources = without_repeats(content.sources)
+        self.seeds = model.seeds
+        self.vocabulary = model.vocabulary
+        self.word_profiles = model.word_profiles()
+        self.source_profiles = Profiles.of(self.sources, self.vocabulary, self.word_profiles)
+        self.function_words = FunctionWords(self.sources)
+        settings = f"K:{model.models.topics}|seeds:{model.seeds}|sample:{SAMPLE_WORDS}"
+        self.signature = f"{settings}|junk:ignored|language:{language()}|model:{model.models.digest()[:12]}"
+
+    def scores(self, summaries: Mapping[str, str]) -> dict[str, Score]:
+        """`topics_kept`, and `junk_rate`: the share of each summary that it had to ignore as junk."""
+        rows = np.flatnonzero([cluster_id in summaries for cluster_id in self.ids])
+        ids = [self.ids[row] for row in rows]
+        tokens = Tokenized.one_a_group(map(summaries.__getitem__, ids), split_lines, self.sources.vocabulary)
+        content = self.content.of_summaries(tokens, rows)
+        all_words = np.diff(tokens.group_tokens)
+        junk_words = all_words - np.diff(content.group_tokens)
+        values = {
+            "topics_kept": self._values(without_repeats(content), rows),
+            "junk_rate": (junk_words / all_words.clip(1))[:, None],
+        }
+        return {name: Score(ids, values[name], self.signature, KEPT_MEASURES[name]) for name in values}
+
+    def of_random_sentences(self, words: int) -> dict[str, Score]:
+        """The score and the length of each cluster's sentences, drawn at random until they reach so many words."""
+        sources = self.sources
+        cluster_of_sentence = owners(sources.group_sentences)
+        lengths = np.bincount(owners(sources.sentence_starts), sources.counted)  # (sentences,)
+        lots = np.random.default_rng(0).random(len(lengths))
+        drawn = np.lexsort((lots, cluster_of_sentence))  # Each cluster's sentences stay in its own stretch.
+        words_before = np.append(0, lengths[drawn].cumsum())
+        words_before_in_cluster = words_before[:-1] - words_before[sources.group_sentences][cluster_of_sentence]
+        is_taken = np.empty(len(drawn), bool)
+        is_taken[drawn] = words_before_in_cluster < words
+
+        extracts = sources.with_sentences(is_taken)
+        return {
+            "topics_kept": Score(self.ids, self._values(extracts, np.arange(len(self.ids)))),
+            "words": Score(self.ids, extracts.lengths()[:, None].astype(float)),
+        }
+
+    def _values(self, texts: Tokenized, rows: Numbers) -> np.ndarray:
+        """Texts x seeds. A list of keywords has the right topics too, so it is discounted as in `content_kept`."""
+        profiles = Profiles.of(texts, self.vocabulary, self.word_profiles)
+        prose_discount = self.function_words.variety(texts, rows.tolist())
+        by_model = agreement(profiles, self.source_profiles.at(rows))  # (texts, models)
+        by_seed = np.column_stack([fits.mean(axis=1) for fits in np.hsplit(by_model, self.seeds)])
+        return np.asarray(by_seed * prose_discount[:, None])
