@@ -31,6 +31,7 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/summaries.smk"
 include: "workflow/rules/topics.smk"
+include: "workflow/rules/topics_kept.smk"
 include: "workflow/rules/comparisons.smk"
 include: "workflow/rules/report.smk"
 

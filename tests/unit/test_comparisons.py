@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topickeep.analysis import questions, relative, robustness
+from topickeep.analysis import relative, robustness
 from topickeep.analysis.choice import as_good_as_best
 from topickeep.analysis.ranking import rank
 from topickeep.core.records import Measure
@@ -48,17 +48,6 @@ def test_coherence_says_when_it_cannot_choose():
     assert as_good_as_best(table((5, [0.3, 0.31, 0.29]), (10, [0.5, 0.51, 0.49]), (15, [0.5, 0.52, 0.495]))) == [15, 10]
     assert as_good_as_best(table((5, [0.3, 0.31]), (10, [0.5, 0.51]))) == [10]
     assert as_good_as_best(table((5, [0.3]), (10, [0.5]))) == [10, 5]
-
-
-def test_a_gap_that_length_explains_vanishes_at_equal_length():
-    def system(copied, kl, seed):
-        return {"copy_rate": score(copied, noise=0), "kl": score(kl, seed), "kl_equal_length": score(0.6, seed)}
-
-    scores = {"copier": system(0.97, 0.2, 1), "writer": system(0.5, 0.5, 2), "lead": system(1, 9, 3)}
-    answers = dict(questions.extractive_or_abstractive(scores, ["copier", "writer"], set()))
-    assert answers["gap"].low < 0.3 < answers["gap"].high
-    assert answers["gap_equal_length"].low < 0 < answers["gap_equal_length"].high
-    assert not list(questions.extractive_or_abstractive(scores, ["copier"], set()))
 
 
 def test_users_text_stays_text_in_latex():

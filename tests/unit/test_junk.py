@@ -207,7 +207,7 @@ def test_verdicts_match_any_sources_and_ignore_the_order_of_clusters(seed):
 def test_prepare_saves_verdicts_that_match_its_tokens(tmp_path, drop_flagged):
     clusters = [Cluster("a", [SCRIPTS]), Cluster("b", [DAM[0], DAM[0], f"{DAM[1]} Click here for more."])]
     corpus = write_jsonl(tmp_path / "corpus.jsonl", clusters)
-    names = "clusters", "references", "sentences", "tokens", "junk", "roster", "markup", "flags", "notes"
+    names = "clusters", "references", "sentences", "tokens", "junk", "roster", "markup", "flags", "notes", "slices"
     output = Outputs(**{name: tmp_path / name for name in names})
     prepare.run(output, [corpus], Corpus(), drop_flagged)
 

@@ -227,8 +227,9 @@ def test_stored_summaries_give_the_audit_the_same_counts(tmp_path):
 
 
 def test_the_findings_name_systems_that_are_cut_off_far_more_often_than_gold():
-    counts = {"gold": 5, "lead": 60, "short": 40, "whole": 12}
+    counts = {"gold": 5, "random": 60, "short": 40, "whole": 12, "extract": 55}
     audit = pd.DataFrame({"system": list(counts), "item": CUT_OFF, "count": list(counts.values()), "total": 100})
-    (caution,) = _cut_off(audit, ["short", "whole"])
+    families = pd.DataFrame({"system": ["extract"], "family": ["extractive"]})
+    (caution,) = _cut_off(audit, ["short", "whole", "extract"], families)
     assert caution.startswith("Many summaries of short (40%) stop mid-sentence.")
-    assert not list(_cut_off(audit, ["whole"]))
+    assert not list(_cut_off(audit, ["whole", "extract"], families))

@@ -153,7 +153,7 @@ def test_the_paired_tests_and_the_ranks(study, name):
     assert ranks.rank_to[closer] < ranks.rank_from[farther]
 
 
-@pytest.mark.parametrize(("name", "verdict"), [("usual", "Yes, under"), ("reversed", "No, the abstractive ones do")])
+@pytest.mark.parametrize(("name", "verdict"), [("usual", "yes."), ("reversed", "no, the abstractive ones do.")])
 def test_the_findings_say_what_the_numbers_show(study, name, verdict):
     kl = {system: divergences(study, name, system).mean() for system in SYSTEMS}
     gap = kl["writer"] - (kl["copier"] + kl["twin"]) / 2
@@ -161,6 +161,7 @@ def test_the_findings_say_what_the_numbers_show(study, name, verdict):
     assert answers.value["gap"] == pytest.approx(gap, rel=0.002)
     assert (gap > 0) == (name == "usual")
     findings = (study / "results" / name / "findings.md").read_text()
-    assert f"- {verdict}" in findings
+    assert f"under two controls for length, {verdict}" in findings
+    assert f"- By topics_kept, {verdict}" in findings
     assert "Extractive, by copy rate: copier and twin. Abstractive: writer." in findings
-    assert f"As they stand, the summaries of {min(kl, key=kl.get)} have the lowest KL" in findings
+    assert f"rewards length and copied junk, {min(kl, key=kl.get)} " in findings

@@ -36,7 +36,7 @@ def test_the_report_sorts_explores_and_asks_for_nothing(marked_up):
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: requests.append(request.url))
         page.goto((project.folder / "results/report.html").as_uri())
-        assert "not how good the summary is" in page.inner_text(".findings")
+        assert "not how good or how true" in page.inner_text(".findings")
 
         board = page.locator("table").first
         for descending in False, True:

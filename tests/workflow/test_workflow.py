@@ -156,7 +156,7 @@ def test_the_default_output_carries_its_controls_cautions_and_signatures(finishe
     results = finished.results()
     assert b"K = 4 topics, chosen from 2, 4" in results["methods.md"]
     assert f"numpy {np.__version__}".encode() in results["latex/methods.tex"]
-    assert b"not how good the summary is" in results["findings.md"]
+    assert b"not how good or how true" in results["findings.md"]
 
 
 def test_length_controls_flags_and_datasets_side_by_side(tmp_path):

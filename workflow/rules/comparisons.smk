@@ -10,6 +10,7 @@ rule score:
         **all_undated(
             clusters=rules.prepare.output.clusters,
             tokens=rules.prepare.output.tokens,
+            junk=rules.prepare.output.junk,
             references=when(metric_is("reads_references"), rules.prepare.output.references),
             summaries=all_summaries,
             model=lambda wildcards: model_of(fanout.metric_steps[wildcards.dataset, wildcards.metric]),
@@ -86,6 +87,7 @@ stage = run.stage("leaderboard", seconds=0.1, mem_mb=12)
 
 rule leaderboard:
     input:
+        kept=rules.topics_kept.output.scores,
         divergences=for_each_system(rules.kl.output.scores),
         scores=for_each_metric(rules.score.output.scores),
         dropped=for_each_metric(rules.score.output.dropped),
@@ -99,6 +101,7 @@ rule leaderboard:
         metrics=result("{dataset}/metrics.csv"),
         scores=result("{dataset}/scores.parquet"),
         dropped=result("{dataset}/dropped.parquet"),
+        by_seed=work("leaderboard/{dataset}/by_seed.parquet"),
     log:
         logs("leaderboard/{dataset}"),
     localrule: stage.is_local
@@ -126,6 +129,7 @@ rule robustness:
         robustness=result("{dataset}/robustness.csv"),
         orderings=result("{dataset}/orderings.csv"),
         relative=result("{dataset}/relative.csv"),
+        relative_terms=work("robustness/{dataset}/relative_terms.parquet"),
     log:
         logs("robustness/{dataset}"),
     localrule: stage.is_local
@@ -141,20 +145,24 @@ rule robustness:
         JOB
 
 
-# Section 4 of Sim et al.: the three questions.
-stage = run.stage("answers", seconds=0.2, mem_mb=14)
+# Section 4 of Sim et al.: the three questions. Then the results by slice, and the lean to the first document.
+stage = run.stage("answers", seconds=0.3, mem_mb=16)
 
 
 rule answers:
     input:
-        divergences=for_each_system(rules.kl.output.scores),
-        copying=rules.score.output.scores.replace("{metric}", "copying"),
+        scores=rules.leaderboard.output.by_seed,
         documents=rules.infer.output.documents,
         gold=rules.kl.output.vectors.replace("{system}", "gold"),
+        slices=rules.prepare.output.slices,
         flags=flags,
     output:
         answers=result("{dataset}/answers.csv"),
         families=result("{dataset}/families.csv"),
+        family_tests=result("{dataset}/family_tests.csv"),
+        slices=result("{dataset}/slices.csv"),
+        slice_comparisons=result("{dataset}/slice_comparisons.csv"),
+        lean=result("{dataset}/lean.csv"),
     log:
         logs("answers/{dataset}"),
     localrule: stage.is_local
@@ -163,8 +171,8 @@ rule answers:
     resources:
         **stage.resources,
     params:
-        systems=systems,
         rivals=rivals,
+        sliced_metrics=[study.rank_by, "topics_kept", "kl", "content_kept", "words", *study.chosen_metrics],
     message:
         TITLE
     shell:
@@ -230,15 +238,19 @@ rule agreement:
         JOB
 
 
-# Datasets side by side, relative to their controls.
+# Datasets side by side: paired on the same clusters, and otherwise relative to their controls.
 stage = run.stage("compare_datasets", only=[{}] if len(fanout.datasets) > 1 else [])
 
 
 rule compare_datasets:
     input:
+        clusters=for_each_dataset(rules.prepare.output.clusters),
+        scores=for_each_dataset(rules.leaderboard.output.by_seed),
+        terms=for_each_dataset(rules.robustness.output.relative_terms),
         relative=for_each_dataset(rules.robustness.output.relative),
     output:
         table=result("datasets.csv"),
+        paired=result("datasets_paired.csv"),
         text=result("datasets.md"),
     log:
         logs("compare_datasets"),
@@ -249,6 +261,7 @@ rule compare_datasets:
         **stage.resources,
     params:
         datasets=fanout.datasets,
+        rank_by=study.rank_by,
     message:
         TITLE
     shell:

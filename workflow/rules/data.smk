@@ -65,6 +65,7 @@ rule prepare:
         markup=work("prepare/{dataset}/markup.parquet"),
         flags=work("prepare/{dataset}/flags.parquet"),
         notes=work("prepare/{dataset}/notes.parquet"),
+        slices=work("prepare/{dataset}/slices.parquet"),
     log:
         logs("prepare/{dataset}"),
     localrule: stage.is_local

@@ -2,7 +2,16 @@ from topickeep.report import TEMPLATES
 
 FIGURES = plugins.modules_in("report.figures")
 FIGURE_TABLES = sorted({table for name in FIGURES for table in plugins.declared(f"report.figures.{name}", "TABLES")})
-LATEX_TABLES = ["leaderboard", "leaderboard_unflagged", "orderings", "robustness", "systems", "audit"]
+LATEX_TABLES = [
+    "leaderboard",
+    "leaderboard_unflagged",
+    "neighbours",
+    "slices",
+    "orderings",
+    "robustness",
+    "systems",
+    "audit",
+]
 EXPLORER_BYTES = 8_000_000  # for all the datasets together
 # The tables that the findings and the page are written from.
 TABLES = [
@@ -13,7 +22,8 @@ TABLES = [
     rules.leaderboard.output.unflagged,
     rules.leaderboard.output.comparisons,
     rules.leaderboard.output.metrics,
-    *rules.robustness.output,
+    rules.robustness.output.robustness,
+    rules.robustness.output.orderings,
     *rules.answers.output,
     rules.audit.output.audit,
 ]
@@ -113,8 +123,7 @@ rule explore:
         topics=rules.choose_topics.output.topics,
         means=rules.infer.output.means,
         summaries=all_summaries,
-        divergences=for_each_system(rules.kl.output.scores),
-        content_kept=rules.score.output.scores.replace("{metric}", "content_kept"),
+        scores=rules.leaderboard.output.by_seed,
         dropped=rules.score.output.dropped.replace("{metric}", "content_kept"),
     output:
         explorer=work("explore/{dataset}/explorer.json"),
@@ -144,7 +153,11 @@ rule report:
         tables=for_each_dataset(*TABLES),
         figures=for_each_dataset(*rules.plot.output.png),
         explorers=for_each_dataset(rules.explore.output.explorer),
-        compared=rules.compare_datasets.output.table if len(fanout.datasets) > 1 else [],
+        compared=(
+            [rules.compare_datasets.output.table, rules.compare_datasets.output.paired]
+            if len(fanout.datasets) > 1
+            else []
+        ),
     output:
         page=result("report.html"),
     log:

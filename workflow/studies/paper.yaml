@@ -17,6 +17,8 @@ systems:
   copy_transformer:
   hi_map:
 
+rank_by: kl
+
 topics:
   counts: [5, 10, 15, 20, 25, 30]
   fit_on: all

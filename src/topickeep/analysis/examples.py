@@ -6,7 +6,7 @@ import pandas as pd
 def panels(kl: pd.DataFrame, rivals: list[str]) -> dict[str, str]:
     """Gold, the best and the worst system, and the unrelated control, each with its role."""
     candidates = [system for system in rivals if system in kl] or ["lead", "random"]
-    closest_first = kl[candidates].mean().sort_values(kind="stable").index
+    closest_first = kl[candidates].dropna().mean().sort_values(kind="stable").index
     if len(closest_first) > 1:
         extremes = {closest_first[0]: "lowest KL", closest_first[-1]: "highest KL"}
     else:

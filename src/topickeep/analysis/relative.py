@@ -1,6 +1,6 @@
 """Scores relative to a dataset's own controls, the only ones that may be set beside another dataset's."""
 
-from itertools import combinations
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -9,18 +9,8 @@ from topickeep.analysis.robustness import Setting
 from topickeep.analysis.stats import Estimate, Values, interval
 from topickeep.io.scores import Score, Scores, aligned
 
-BY_TOPICS_COLUMNS = ["system", "topics", "relative", "low", "high", "js", "js_random", "js_unrelated"]
-DIFFERENCES_COLUMNS = [
-    "system",
-    "topics",
-    "dataset",
-    "other",
-    "relative",
-    "other_relative",
-    "difference",
-    "low",
-    "high",
-]
+COLUMNS = ["system", "topics", "relative", "low", "high", "js", "js_random", "js_unrelated", "n"]
+Terms = tuple[Score, Score, Score]  # the divergences of a system, of its random extracts and of an unrelated summary
 
 
 def relative(system: Score, random: Score, unrelated: Score) -> Estimate:
@@ -28,10 +18,10 @@ def relative(system: Score, random: Score, unrelated: Score) -> Estimate:
 
     1 is as close to the sources as random sentences of the summary's length, and 0 is as far as an unrelated summary.
     """
-    return interval(aligned(system, random, unrelated), _place_between_controls)
+    return interval(aligned(system, random, unrelated), place_between_controls)
 
 
-def _place_between_controls(means: Values) -> Values:
+def place_between_controls(means: Values) -> Values:
     system = means[..., 0]
     random = means[..., 1]
     unrelated = means[..., 2]
@@ -39,56 +29,46 @@ def _place_between_controls(means: Values) -> Values:
         return np.asarray((unrelated - system) / (unrelated - random))
 
 
+def gold_follows_sources(scores: Scores) -> Iterator[tuple[str, Estimate]]:
+    """How close gold is to its sources, measured against random sentences and an unrelated summary."""
+    gold = scores.get("gold", {})
+    unrelated = scores.get("other_cluster", {})
+    if "js" in gold and "js" in unrelated:
+        yield "gold_relative", relative(gold["js"], gold["js_random"], unrelated["js"])
+        yield "gold_kl_excess", interval(gold["kl_excess"].values)
+
+
+def only_terms(sweep: Scores) -> Scores:
+    """The part of a sweep that relative scores are made from."""
+    return {
+        system: {name: score for name, score in by_setting.items() if _is_term(name, by_setting)}
+        for system, by_setting in sweep.items()
+    }
+
+
+def _is_term(name: str, by_setting: dict[str, Score]) -> bool:
+    setting = Setting.parse(name)
+    has_random_extracts = str(setting._replace(divergence="js_random")) in by_setting
+    return has_random_extracts and setting.divergence in {"js", "js_random"}
+
+
+def terms_by_topics(sweep: Scores) -> dict[tuple[str, int], Terms]:
+    """By system and K."""
+    unrelated = sweep.get("other_cluster")
+    terms = {}
+    for system, by_setting in sweep.items():
+        for name, random_js in by_setting.items():
+            setting = Setting.parse(name)
+            if unrelated and system != "other_cluster" and setting.divergence == "js_random":
+                js_name = str(setting._replace(divergence="js"))
+                terms[system, setting.topics] = by_setting[js_name], random_js, unrelated[js_name]
+    return terms
+
+
 def by_topics(sweep: Scores) -> pd.DataFrame:
     """Each system's relative score under each K. It is far steadier than a divergence, but still moves with K."""
     rows = []
-    for system, system_scores in sweep.items():
-        if system == "other_cluster":
-            continue
-        for name, random_js in system_scores.items():
-            setting = Setting.parse(name)
-            if setting.divergence != "js_random" or not sweep["other_cluster"]:
-                continue
-            js_name = str(setting._replace(divergence="js"))
-            system_js = system_scores[js_name]
-            unrelated_js = sweep["other_cluster"][js_name]
-            estimate = relative(system_js, random_js, unrelated_js)
-            rows.append(
-                {
-                    "system": system,
-                    "topics": setting.topics,
-                    "relative": estimate.mean,
-                    "low": estimate.low,
-                    "high": estimate.high,
-                    "js": system_js.values.mean(),
-                    "js_random": random_js.values.mean(),
-                    "js_unrelated": unrelated_js.values.mean(),
-                }
-            )
-    return pd.DataFrame(rows, columns=BY_TOPICS_COLUMNS)
-
-
-def differences(datasets: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Compare each system's relative scores on each pair of datasets, at the same K."""
-    rows = []
-    for first, second in combinations(datasets, 2):
-        side_by_side = datasets[first].merge(datasets[second], on=["system", "topics"], suffixes=("_first", "_second"))
-        for row in side_by_side.itertuples():
-            difference = row.relative_first - row.relative_second
-            first_width = row.high_first - row.low_first
-            second_width = row.high_second - row.low_second
-            margin = np.hypot(first_width, second_width) / 2  # Independent margins add in squares.
-            rows.append(
-                {
-                    "system": row.system,
-                    "topics": row.topics,
-                    "dataset": first,
-                    "other": second,
-                    "relative": row.relative_first,
-                    "other_relative": row.relative_second,
-                    "difference": difference,
-                    "low": difference - margin,
-                    "high": difference + margin,
-                }
-            )
-    return pd.DataFrame(rows, columns=DIFFERENCES_COLUMNS)
+    for key, terms in terms_by_topics(sweep).items():
+        means = [term.values.mean() for term in terms]
+        rows.append((*key, *relative(*terms), *means, len(terms[0].ids)))
+    return pd.DataFrame(rows, columns=COLUMNS)

@@ -7,7 +7,8 @@ from typing import NamedTuple, Self
 
 import pandas as pd
 
-from topickeep.io.scores import Score, Scores, of_metric
+from topickeep.analysis.ranking import shared
+from topickeep.io.scores import Score, Scores, aligned, of_metric
 
 DIVERGENCES = ("kl", "kl_reverse", "js")
 MEANS_COLUMNS = ["topics", "alpha", "divergence", "system", "mean", "seeds"]
@@ -43,7 +44,7 @@ def means(sweep: Scores) -> pd.DataFrame:
     """
     rows = []
     for setting in settings(sweep):
-        for system, score in of_metric(sweep, str(setting)).items():
+        for system, score in shared(of_metric(sweep, str(setting))).items():
             _, seeds = score.values.shape
             rows.append((setting.topics, setting.alpha, setting.divergence, system, score.values.mean(), seeds))
     table = pd.DataFrame(rows, columns=MEANS_COLUMNS)
@@ -54,11 +55,12 @@ def means(sweep: Scores) -> pd.DataFrame:
 def orderings(sweep: Scores, pairs: pd.DataFrame) -> pd.DataFrame:
     """For each pair of systems, count the settings that order it as the main model's KL does."""
     names = [str(setting) for setting in settings(sweep)]
+    shared_sweep = {name: shared(of_metric(sweep, name)) for name in names}
     rows = []
     for pair in pairs[pairs.metric == "kl"].itertuples():
-        exceptions = _settings_that_disagree(names, closer=sweep[pair.system], further=sweep[pair.other])
-        if pair.verdict == "tie":
-            verdict = "tie"
+        exceptions = [name for name in names if not _is_closer(shared_sweep[name], pair.system, pair.other)]
+        if pair.verdict != "better":
+            verdict = pair.verdict
         elif exceptions:
             verdict = "depends on the setting"
         else:
@@ -68,18 +70,6 @@ def orderings(sweep: Scores, pairs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=ORDERINGS_COLUMNS)
 
 
-def _settings_that_disagree(names: list[str], closer: dict[str, Score], further: dict[str, Score]) -> list[str]:
-    """The settings under which the `closer` system is not closer, on the clusters that both systems have."""
-    # A cluster has all of a system's scores or none, so the first setting's masks serve every setting.
-    closer_score = closer[names[0]]
-    further_score = further[names[0]]
-    closer_mask = closer_score.among(set(further_score.ids))
-    further_mask = further_score.among(set(closer_score.ids))
-
-    disagreeing = []
-    for name in names:
-        closer_mean = closer[name].values[closer_mask].mean()
-        further_mean = further[name].values[further_mask].mean()
-        if closer_mean >= further_mean:
-            disagreeing.append(name)
-    return disagreeing
+def _is_closer(by_system: dict[str, Score], system: str, other: str) -> bool:
+    mean, other_mean = aligned(by_system[system], by_system[other]).mean(axis=(0, 1))
+    return bool(mean < other_mean)

@@ -18,10 +18,21 @@ from topickeep.summarizers import Summarizer
 from topickeep.topics.measures import TOPIC_MEASURES
 
 CONTROLS = ["lead", "random", "other_cluster"]
-ALWAYS = ["words", "copy_rate", "covers_first", "covers_second", "covers_later", "redundancy", "content_kept"]
+ALWAYS = [
+    *("words", "copy_rate", "covers_first", "covers_second", "covers_later", "first_lean"),
+    *("redundancy", "content_kept"),
+]
 LABEL = re.compile(r"\w[\w .+-]{0,59}(?<![ .])")
 TAKEN = {
-    "datasets": {"logs", "report.html", "datasets.csv", "datasets.md", "published.csv", "published.tex"},
+    "datasets": {
+        "logs",
+        "report.html",
+        "datasets.csv",
+        "datasets.md",
+        "datasets_paired.csv",
+        "published.csv",
+        "published.tex",
+    },
     "systems": {"sources"},
 }
 
@@ -35,6 +46,7 @@ class Study:
     topics: Topics
     metrics: dict[str, Wanted]  # all that need no topic model
     chosen_metrics: list[str]  # the measures that the user added to those that every study has
+    rank_by: str
     resources: Resources
     site: Site
     rules: list[Path]
@@ -91,6 +103,11 @@ def load_study(settings: Mapping[str, Any], origin: str) -> Study:
         with at("metrics"):
             typed = typed_metrics(sections)
             metrics = load_metrics([*ALWAYS, *typed], sections.rouge, sections.content_kept, datasets)
+        with at("rank_by"):
+            if sections.rank_by not in measure_names([*ALWAYS, *typed]):  # Ranking by a metric asks for it.
+                typed = [*typed, sections.rank_by]
+                metrics = load_metrics([*ALWAYS, *typed], sections.rouge, sections.content_kept, datasets)
+            rank_by = _with_direction(sections.rank_by, metrics)
     return Study(
         results=sections.results,
         store=sections.store,
@@ -99,10 +116,22 @@ def load_study(settings: Mapping[str, Any], origin: str) -> Study:
         topics=sections.topics,
         metrics=metrics,
         chosen_metrics=[name for name in measure_names(typed) if name not in {*ALWAYS, *TOPIC_MEASURES}],
+        rank_by=rank_by,
         resources=sections.resources,
         site=sections.cluster,
         rules=sections.rules,
     )
+
+
+def _with_direction(typed: str, metrics: dict[str, Wanted]) -> str:
+    """The name of the measure that was typed. For `module:Class`, that is the class's first."""
+    name = measure_names([typed])[0]
+    measures = dict(TOPIC_MEASURES)
+    for wanted in metrics.values():
+        measures |= wanted.metric.measures()
+    if measures[name].higher_is_better is None:
+        raise InputError(f"'{name}' only describes summaries, and does not say which is better.")
+    return name
 
 
 def _dataset(label: str, options: Mapping[str, Any], systems: list[str]) -> Dataset:

@@ -102,10 +102,11 @@ class Sections(Options):
     metrics: list[str] | None = Field(
         None,
         description=(
-            "Scores besides the divergences, `content_kept`, length, copy rate and coverage, by name or as"
+            "Scores besides the topic scores, `content_kept`, length, copy rate and coverage, by name or as"
             " `module:Class`. By default, the ROUGE preset's."
         ),
     )
+    rank_by: str = Field("topics_kept", description="The metric that orders the results: any that has a direction.")
     rouge: Rouge = Field(default_factory=Rouge)
     content_kept: WithSynonyms = Field(default_factory=WithSynonyms)
     resources: Resources = Field(default_factory=Resources)

@@ -39,10 +39,11 @@ class Cluster:
     aspects: list[str] = field(default_factory=list)
     earlier_documents: list[str] = field(default_factory=list)
     annotation: Annotation = field(default_factory=lambda: Annotation([]))  # for plug-ins that ask for it
+    slices: dict[str, str] = field(default_factory=dict)  # its values in the columns that `slices` names
 
     def content(self) -> list[object]:
         """Its fields, by which work on it is recognised later."""
-        return [getattr(self, part.name) for part in fields(self)]
+        return [getattr(self, part.name) for part in fields(self) if part.name != "slices"]
 
 
 class Listing(NamedTuple):

@@ -48,6 +48,7 @@ class Dataset(Options):
     equal_words: PositiveInt | None = Field(None, description="The length for the equal-length score: 40% of `words`.")
     drop_flagged: bool = Field(False, description="Drop boilerplate and duplicate documents before any system runs.")
     limit: PositiveInt | None = Field(None, description="Use only the first N test clusters.")
+    slices: list[str] = Field([], description="Columns by whose values the results are also broken down.")
     topics: Annotated[int, Field(ge=2, le=500)] | None = Field(None, description="Fix K; coherence chooses otherwise.")
     shards: Annotated[int, Field(ge=1, le=10_000)] | None = Field(
         None, description="Jobs for each system. By default, as many as keep a job to a few minutes."
@@ -95,7 +96,9 @@ class Dataset(Options):
     def reader(self, split: Split) -> Self:
         """This dataset without the settings that do not change how its files are read."""
         common_settings = {*Dataset.model_fields, *Benchmark.model_fields}
-        needed_for_reading = {"language", "encoding", "limit"} if split == "test" else {"language", "encoding"}
+        needed_for_reading = (
+            {"language", "encoding", "limit", "slices"} if split == "test" else {"language", "encoding"}
+        )
         settings = self.model_dump(exclude=common_settings - needed_for_reading)
         return type(self).model_validate(settings)
 

@@ -7,7 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-TEXT_COLUMNS = ("id", "system", "other", "label", "word", "source_word", "summary_word", "dataset", "opening", "title")
+TEXT_COLUMNS = (
+    *("id", "system", "other", "without", "dataset", "slice", "group"),
+    *("label", "word", "source_word", "summary_word", "opening", "title"),
+)
 FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 
 

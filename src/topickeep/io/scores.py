@@ -1,6 +1,6 @@
 """Systems' scores, and their file."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
@@ -70,12 +70,21 @@ def measures_of(scores: Scores) -> dict[str, Measure]:
     return {metric: score.measure for by_metric in scores.values() for metric, score in by_metric.items()}
 
 
+def within(scores: Scores, ids: Collection[str]) -> Scores:
+    """The scores on those clusters."""
+    return _selected(scores, lambda score: score.among(ids))
+
+
 def without(scores: Scores, ids: Collection[str]) -> Scores:
     """The scores on all other clusters."""
-    remaining = {}
-    for system, by_metric in scores.items():
-        remaining[system] = _not_empty({name: score.where(~score.among(ids)) for name, score in by_metric.items()})
-    return remaining
+    return _selected(scores, lambda score: ~score.among(ids))
+
+
+def _selected(scores: Scores, is_kept: Callable[[Score], NDArray[np.bool_]]) -> Scores:
+    return {
+        system: _not_empty({name: score.where(is_kept(score)) for name, score in by_metric.items()})
+        for system, by_metric in scores.items()
+    }
 
 
 def defined(by_metric: Mapping[str, Score]) -> dict[str, Score]:

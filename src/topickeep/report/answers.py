@@ -6,80 +6,107 @@ from typing import Any
 import pandas as pd
 
 from topickeep.analysis.evenness import BY_CHANCE
-from topickeep.analysis.stats import LEVEL, holm
-from topickeep.report.overview import Results
-from topickeep.report.wording import listed, with_interval
+from topickeep.analysis.stats import FEWEST_CLUSTERS, LEVEL, holm
+from topickeep.report.standings import Results, Standings
+from topickeep.report.wording import clusters, listed, with_interval
+
+CONTROLLED_GAPS = ["gap_excess_unflagged", "gap_equal_length_unflagged"]
+FAMILY_VERDICTS = {
+    "extractive": "yes",
+    "abstractive": "no, the abstractive ones do",
+    "tie": "no difference can be shown",
+    "mixed": "the two controls do not agree, so no general claim holds",
+    "too few": "this study cannot say, since too few clusters have every score",
+}
+TOO_FEW = f"This study cannot say: it needs at least {FEWEST_CLUSTERS} clusters that the systems share."
 
 
 def on_families(results: Results, about: dict[str, Any]) -> Iterator[str]:
     """Do extractive systems keep topics better than abstractive ones?"""
-    answers = results["answers"].set_index("measure")
-    if "gap" not in answers.index:
+    members = results["families"].groupby("family").system.agg(listed)
+    tests = results["family_tests"].astype({"without": object}).fillna({"without": ""})
+    if len(members) < 2:
         yield (
             "This study cannot say: it needs a system that copies at least 90% of its word pairs, and one that does"
             " not."
         )
         return
+    if (tests.verdict == "too few").all():
+        yield TOO_FEW
+        return
 
-    verdict = _verdict_on_families(answers)
-    yield f"{verdict}. A verdict leaves out flagged clusters, and is about these systems rather than their kinds."
-
-    members = results["families"].groupby("family").system.agg(listed)
-    yield f"Extractive, by copy rate: {members['extractive']}. Abstractive: {members['abstractive']}."
+    gaps = tests[tests.without == ""].set_index("measure")
+    by_topics_kept = f"By topics_kept, {_on_gaps(tests, ['gap_topics_kept'])}"
+    if "gap_topics_kept" in gaps.index:
+        by_topics_kept += f" Extractive less abstractive: {_written(gaps.loc['gap_topics_kept'])}."
+    by_kl = f"By KL without flagged clusters, under two controls for length, {_on_gaps(tests, CONTROLLED_GAPS)}"
+    yield from [by_kl, by_topics_kept] if about["rank_by"] == "kl" else [by_topics_kept, by_kl]
+    yield (
+        f"Extractive, by copy rate: {members['extractive']}. Abstractive: {members['abstractive']}. A verdict is about"
+        " these systems rather than their kinds."
+    )
 
     words = about["equal_words"]
     conditions = {
         "gap": "as the summaries stand",
-        "gap_excess": "after subtracting each one's random extract",
-        "gap_equal_length": f"at {words} words",
-        "gap_excess_unflagged": "after subtracting the random extracts and without flagged clusters",
-        "gap_equal_length_unflagged": f"at {words} words and without flagged clusters",
+        "gap_excess_unflagged": "without flagged clusters, after subtracting each one's random extract",
+        "gap_equal_length_unflagged": f"without them at {words} words",
     }
-    for measure, condition in conditions.items():
-        if measure in answers.index:
-            yield f"Abstractive less extractive KL, {condition}: {_written(answers.loc[measure])}."
+    parts = [f"{_written(gaps.loc[name])} {condition}" for name, condition in conditions.items() if name in gaps.index]
+    yield f"Abstractive less extractive KL: {'; '.join(parts)}."
 
 
-def _verdict_on_families(answers: pd.DataFrame) -> str:
-    """Each control for length has its own bias, so only what both controls show is a finding."""
-    controlled_gaps = answers.reindex(["gap_excess_unflagged", "gap_equal_length_unflagged"])
-    if controlled_gaps.low.isna().any():
-        return "This study cannot say: too few summaries reach `equal_words`, or too few clusters are unflagged"
-    favours_extractive = controlled_gaps.low > 0
-    favours_abstractive = controlled_gaps.high < 0
-    if favours_extractive.all():
-        return "Yes, under both controls for length"
-    if favours_abstractive.all():
-        return "No, the abstractive ones do, under both controls for length"
-    if favours_extractive.any() or favours_abstractive.any():
-        return "The two controls for length do not agree, so no general claim holds"
-    return "No difference can be shown once length is controlled"
+def _on_gaps(tests: pd.DataFrame, measures: list[str]) -> str:
+    """The verdict that those measures agree on, and the systems or the few clusters without which it would change."""
+    tests = tests[tests.measure.isin(measures)]
+    verdicts = {
+        left_out: _agreed(rows.verdict, len(measures)) for left_out, rows in tests.groupby("without", sort=False)
+    }
+    verdict = verdicts.pop("", "too few")
+    text = f"{FAMILY_VERDICTS[verdict]}."
+    if verdict in {"extractive", "abstractive"}:
+        deciding = [system for system, verdict_without in verdicts.items() if verdict_without != verdict]
+        if deciding:
+            text += (
+                f" That rests on {listed(deciding)}: leave {'it' if len(deciding) == 1 else 'one'} out, and it fails."
+            )
+        deciding_clusters = tests[tests.without == ""].decided_by.min()
+        if pd.notna(deciding_clusters):
+            text += f" It rests on only {clusters(deciding_clusters)}."
+    return text
+
+
+def _agreed(verdicts: pd.Series, needed: int) -> str:
+    """Each control for length has its own bias, so only what both show is a finding."""
+    if len(verdicts) < needed or (verdicts == "too few").any():
+        return "too few"
+    return str(verdicts.iloc[0]) if verdicts.nunique() == 1 else "mixed"
 
 
 def on_gold(results: Results, about: dict[str, Any]) -> Iterator[str]:
     """Does gold follow the sources' topics?"""
-    answers = results["answers"].set_index("measure")
-    if "gold_relative" not in answers.index:
-        yield "This study cannot say: it needs references, and more than one cluster."
+    standings = Standings.of(results, "topics_kept")
+    if "gold" not in standings.rows.index:
+        yield "This study cannot say: it has no references."
         return
-    relative = answers.loc["gold_relative"]
+    against_unrelated = standings.verdict("gold", "other_cluster")
+    if against_unrelated == "too few":
+        yield f"This study cannot say: it needs at least {FEWEST_CLUSTERS} clusters with a reference."
+        return
+    against_random = {
+        "better": "Yes, and more closely than random sentences",
+        "worse": "Yes, but less closely than random sentences",
+        "tie": "Yes, not measurably unlike random sentences",
+    }
+    follows = against_unrelated == "better"
+    verdict = against_random[standings.verdict("gold", "random")] if follows else "That cannot be shown"
     yield (
-        f"{_verdict_on_gold(relative)}. Gold, the {about['gold']}, scores {_written(relative)}, where an unrelated"
-        " summary is 0 and random sentences of its length are 1."
+        f"{verdict}. By topics_kept, gold (the {about['gold']}) scores {standings.score('gold')}, random sentences"
+        f" {standings.score('random')} and an unrelated summary {standings.score('other_cluster')}."
     )
-    yield f"Its KL less that of those random sentences is {_written(answers.loc['gold_kl_excess'])}."
-
-
-def _verdict_on_gold(relative: pd.Series) -> str:
-    """On the relative scale, an unrelated summary is 0 and random sentences are 1."""
-    beats_unrelated = relative.low > 0
-    if not beats_unrelated:
-        return "That cannot be shown"
-    if relative.high < 1:
-        return "Yes, but less closely than random sentences"
-    if relative.low > 1:
-        return "Yes, and more closely than random sentences"
-    return "Yes, not measurably unlike random sentences"
+    divergences = Standings.of(results, "kl_excess")
+    if "gold" in divergences.rows.index:
+        yield f"Its KL less that of random sentences of its length is {divergences.score('gold')}."
 
 
 def on_evenness(results: Results) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -17,20 +18,28 @@ from topickeep.topics.vectors import TopicVectors
 WORST, SAMPLE = 10, 60  # clusters
 DOCUMENTS, CHARACTERS = 10, 6000  # of a cluster, and of a text
 TOPICS, KEYWORDS = 4, 12
+SHOWN_METRICS = "topics_kept", "kl", "content_kept"
 
 
 @dataclass(frozen=True)
 class Explorer:
     clusters: dict[str, Cluster]
     summaries: dict[str, dict[str, str]]  # by system, then by cluster
-    kl: pd.DataFrame  # clusters x systems
-    content_kept: pd.DataFrame  # likewise
+    scores: dict[str, pd.DataFrame]  # clusters x systems, for each of SHOWN_METRICS
     missed: dict[tuple[str, str], str]  # by system and cluster, the source sentence that the summary lacks most
     keywords: Keywords
     source_topics: TopicVectors
     phi: NDArray[np.float32]  # words x topics
     word_numbers: dict[str, int]
     topic_labels: list[str]
+
+    @cached_property
+    def kept(self) -> pd.DataFrame:
+        """`topics_kept`, of the summaries that have every score that is shown."""
+        kept = self.scores["topics_kept"]
+        for values in self.scores.values():
+            kept = kept.where(values.reindex_like(kept).notna())
+        return kept.dropna(how="all")
 
     def contents(self, room: int) -> dict[str, Any]:
         """As many clusters as fit in about `room` bytes."""
@@ -40,33 +49,33 @@ class Explorer:
             room -= len(json.dumps(shown[-1]))
             if room < 0:
                 break
+        limit = ", as far as the page has room" if room < 0 else ""
         selection = (
-            f"{len(shown):,} of {len(self.kl):,} clusters: each row's {WORST} worst by KL and {SAMPLE} spread evenly"
-            f" over the dataset{', as far as the page has room' if room < 0 else ''}. At most {DOCUMENTS} sources are"
-            f" shown, and {CHARACTERS:,} characters of each. A word is marked with its likeliest topic, if that is"
-            " among the cluster's four largest."
+            f"{len(shown):,} of {len(self.kept):,} clusters: each row's {WORST} worst by topics kept and {SAMPLE}"
+            f" spread evenly over the dataset{limit}. At most {DOCUMENTS} sources are shown, and {CHARACTERS:,}"
+            " characters of each. A word is marked with its likeliest topic, if that is among the cluster's four"
+            " largest."
         )
         shown_systems = {summary["system"] for cluster in shown for summary in cluster["summaries"]}
-        systems = [system for system in self.kl if system in shown_systems]
+        systems = [system for system in self.kept if system in shown_systems]
         return {"selection": selection, "systems": systems, "clusters": shown}
 
     def _most_telling_first(self) -> list[str]:
         """Every system's worst cluster comes first, then every second worst, so that a full page is fair to all."""
-        worst_by_system = [self.kl[system].dropna().nlargest(WORST).index.tolist() for system in self.kl]
+        worst_by_system = [self.kept[system].dropna().nsmallest(WORST).index.tolist() for system in self.kept]
         in_turns = [worst[place] for place in range(WORST) for worst in worst_by_system if place < len(worst)]
-        sample = self.kl.index[np.linspace(0, len(self.kl) - 1, SAMPLE).astype(int)].tolist()
+        sample = self.kept.index[np.linspace(0, len(self.kept) - 1, SAMPLE).astype(int)].tolist()
         return list(dict.fromkeys(in_turns + sample))
 
     def _describe(self, cluster: Cluster) -> dict[str, Any]:
-        systems = self.kl.loc[cluster.id].dropna().index
+        systems = self.kept.loc[cluster.id].dropna().index
         texts = [self.summaries[system][cluster.id] for system in systems]
         keyword_uses = self.keywords.counts(cluster.id, texts, KEYWORDS)
         documents = list(map(_cut, cluster.documents[:DOCUMENTS]))
         summaries = [
             {
                 "system": system,
-                "kl": self.kl[system][cluster.id],
-                "content_kept": self.content_kept[system][cluster.id],
+                **{metric: values[system][cluster.id] for metric, values in self.scores.items()},
                 "text": _cut(texts[place]),
                 "missed": _cut(self.missed[system, cluster.id]),
                 "kept": [uses[place] > 0 for uses in keyword_uses.values()],

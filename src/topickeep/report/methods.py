@@ -6,7 +6,10 @@ from typing import Any
 import pandas as pd
 
 from topickeep.analysis.stats import DRAWS
-from topickeep.report.overview import Results, source_audit
+from topickeep.report.overview import source_audit
+from topickeep.report.standings import Results, ranking_metric
+from topickeep.topics.kept import model as kept
+from topickeep.topics.kept.profiles import SAMPLE_WORDS
 
 
 def paragraph(results: Results, about: dict[str, Any]) -> str:
@@ -14,9 +17,11 @@ def paragraph(results: Results, about: dict[str, Any]) -> str:
         _dataset(results["leaderboard"], about),
         _cleaning(source_audit(results), about["dropped"]),
         _systems(about["systems"]),
+        _topics_kept(about),
         _topic_model(results, about),
         _vocabulary(source_audit(results)),
         _divergences(about),
+        f"Systems are ranked by {ranking_metric(results['leaderboard'], about['rank_by'])}.",
         *_statistics(),
         *_signatures(results["leaderboard"], about["chosen_metrics"]),
         _versions(about["versions"]),
@@ -26,7 +31,7 @@ def paragraph(results: Results, about: dict[str, Any]) -> str:
 
 def _dataset(board: pd.DataFrame, about: dict[str, Any]) -> str:
     return (
-        f"We measured topic preservation following Sim et al. (2022) on {board.n.max():,} clusters of"
+        f"We measured topic preservation following Sim et al. (2022) on {board.own_n.max():,} clusters of"
         f" {about['dataset']}, with a budget of {about['words']} words for the summaries that we generated."
     )
 
@@ -47,6 +52,14 @@ def _systems(systems: dict[str, str]) -> str:
     return f"The systems were {'; '.join(described)}."
 
 
+def _topics_kept(about: dict[str, Any]) -> str:
+    return (
+        "We report topics_kept: the concordance between the topic profile of the sources and that of a summary"
+        f" rarefied to {SAMPLE_WORDS} content words, both without junk and repeated sentences, averaged over"
+        f" {about['topics']['seeds']} LDA models of up to {kept.TOPICS} topics that were fitted on those sources."
+    )
+
+
 def _topic_model(results: Results, about: dict[str, Any]) -> str:
     options = about["topics"]
     if options["fit_on"] == "sources":
@@ -54,9 +67,10 @@ def _topic_model(results: Results, about: dict[str, Any]) -> str:
     else:
         texts = "source documents, references and system summaries"
     engine = options["engine_name"]
-    choice = "fixed in advance" if about["fixed_topics"] else _choice_by_coherence(results["coherence"])
+    is_fixed = about["fixed_topics"] or results["coherence"].topics.nunique() == 1
+    choice = "fixed in advance" if is_fixed else _choice_by_coherence(results["coherence"])
     return (
-        f"We fitted LDA to the {texts} by {options['sweeps']} passes of {engine}, with "
+        f"For KL, we fitted LDA to the {texts} by {options['sweeps']} passes of {engine}, with "
         f"α = {options['alpha']:g}, η = {options['eta']:g} and K = {len(results['topics'])} topics, {choice}."
     )
 
@@ -91,7 +105,7 @@ def _statistics() -> Iterator[str]:
 
 def _signatures(board: pd.DataFrame, metrics: list[str]) -> Iterator[str]:
     """A sentence for each signature, naming the metrics that share it."""
-    is_reported = board.metric.isin([*metrics, "content_kept"])
+    is_reported = board.metric.isin([*metrics, "topics_kept", "content_kept"])
     rows = board[is_reported & (board.system != "gold")]
     metrics_by_signature = rows.groupby("signature", sort=False).metric.unique()
     for signature, names in metrics_by_signature.items():

@@ -7,13 +7,12 @@ from typing import Any
 import jinja2
 
 from topickeep.report import findings, methods, overview
+from topickeep.report.standings import Results
 
 COMPACT_JSON = {"ensure_ascii": False, "separators": (",", ":")}
 
 
-def section(
-    results: overview.Results, about: dict[str, Any], figures: dict[str, Path], explorer: Any
-) -> dict[str, Any]:
+def section(results: Results, about: dict[str, Any], figures: dict[str, Path], explorer: Any) -> dict[str, Any]:
     """All that the page shows of one dataset."""
     source_shares = results["topic_counts"].query("system == 'sources'").set_index("topic").share
     return {
@@ -31,7 +30,9 @@ def _as_base64(image: Path) -> str:
     return base64.b64encode(image.read_bytes()).decode()
 
 
-def render(templates: Path, sections: list[dict[str, Any]], captions: dict[str, str], across: list[str]) -> str:
+def render(
+    templates: Path, sections: list[dict[str, Any]], captions: dict[str, str], across: dict[str, list[str]]
+) -> str:
     """The page's HTML, from a section for each dataset and the sentences that compare the datasets."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(templates),

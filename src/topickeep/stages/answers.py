@@ -1,33 +1,45 @@
-"""The paper's three questions, each answered with an interval."""
+"""The three questions of Sim et al. (section 4), and two that follow: about slices and about the first document."""
 
 from pathlib import Path
 
-from topickeep.analysis import evenness, questions
+from topickeep.analysis.evenness import topics_are_even
+from topickeep.analysis.families import families, family_tests
+from topickeep.analysis.lean import leans
+from topickeep.analysis.relative import gold_follows_sources
+from topickeep.analysis.slices import by_slice
 from topickeep.io.clusters import read_flagged
 from topickeep.io.result_csv import write_csv
-from topickeep.io.scores import merged, read_each, read_scores
+from topickeep.io.scores import read_scores
+from topickeep.io.slices import read_slices
 from topickeep.stages import Outputs
 from topickeep.topics.vectors import TopicVectors
+
+FIGURES = ["measure", "value", "low", "high", "p"]
 
 
 def run(
     output: Outputs,
-    divergences: list[Path],
-    copying: Path,
+    scores: Path,
     documents: Path,
     gold: Path,
-    systems: list[str],
+    slices: Path,
     rivals: list[str],
+    sliced_metrics: list[str],
     flags: Path | None = None,
 ) -> None:
-    scores = merged(systems, read_each(systems, divergences), read_scores(copying))
-    answers = [
-        questions.extractive_or_abstractive(scores, rivals, read_flagged(flags)),
-        questions.gold_follows_sources(scores),
-        evenness.topics_are_even(TopicVectors.load(documents), TopicVectors.load(gold)),
-    ]
-    rows = [(number, measure, *estimate) for number, answer in enumerate(answers, 1) for measure, estimate in answer]
-    write_csv(output.answers, rows, ["question", "measure", "value", "low", "high", "p"])
-    extractive, abstractive = questions.families(scores, rivals)
-    families = dict.fromkeys(extractive, "extractive") | dict.fromkeys(abstractive, "abstractive")
-    write_csv(output.families, list(families.items()), ["system", "family"])
+    all_scores = read_scores(scores)
+    members = families(all_scores, rivals)
+    tests = family_tests(all_scores, members, read_flagged(flags))
+    write_csv(output.families, list(members.items()), ["system", "family"])
+    write_csv(output.family_tests, tests)
+
+    evenness = topics_are_even(TopicVectors.load(documents), TopicVectors.load(gold))
+    rows = [(1, *gap) for gap in tests.loc[tests.without == "", FIGURES].itertuples(index=False)]
+    rows += [(2, measure, *estimate, None) for measure, estimate in gold_follows_sources(all_scores)]
+    rows += [(3, measure, *test) for measure, test in evenness]
+    write_csv(output.answers, rows, ["question", *FIGURES])
+
+    board, pairs = by_slice(all_scores, read_slices(slices), sliced_metrics)
+    write_csv(output.slices, board)
+    write_csv(output.slice_comparisons, pairs)
+    write_csv(output.lean, leans(all_scores))

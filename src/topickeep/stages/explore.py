@@ -8,9 +8,9 @@ import pandas as pd
 from topickeep.io import parquet
 from topickeep.io.clusters import read_clusters
 from topickeep.io.result_csv import read_csv
-from topickeep.io.scores import Scores, of_metric, read_each, read_scores
+from topickeep.io.scores import Scores, of_metric, read_scores
 from topickeep.io.summaries import read_summaries
-from topickeep.report.explorer import Explorer
+from topickeep.report.explorer import SHOWN_METRICS, Explorer
 from topickeep.stages import Outputs
 from topickeep.text.keywords import Keywords
 from topickeep.text.tokenized import Tokenized
@@ -28,8 +28,7 @@ def run(
     topics: Path,
     means: Path,
     summaries: list[Path],
-    divergences: list[Path],
-    content_kept: Path,
+    scores: Path,
     dropped: Path,
     systems: list[str],
     rivals: list[str],
@@ -37,11 +36,11 @@ def run(
 ) -> None:
     by_id = {cluster.id: cluster for cluster in read_clusters(clusters)}
     rivals_first = list(dict.fromkeys([*rivals, *systems]))
+    all_scores = read_scores(scores)
     explorer = Explorer(
         clusters=by_id,
         summaries=dict(zip(systems, map(read_summaries, summaries), strict=True)),
-        kl=_by_cluster(read_each(systems, divergences), "kl", rivals_first),
-        content_kept=_by_cluster(read_scores(content_kept), "content_kept", rivals_first),
+        scores={metric: _by_cluster(all_scores, metric, rivals_first) for metric in SHOWN_METRICS},
         missed={(row["system"], row["id"]): row["sentence"] for row in parquet.read(dropped).to_pylist()},
         keywords=Keywords(list(by_id), Tokenized.load(tokens)),
         source_topics=TopicVectors.load(means),

@@ -11,7 +11,7 @@ from topickeep.stages import Outputs
 def run(output: Outputs, tables: list[Path], about: dict[str, Any]) -> None:
     results = read_tables(tables)
     paragraph = methods.paragraph(results, about)
-    write_csv(output.table, overview.wide(results, about["controls"]))
+    write_csv(output.table, overview.wide(results, about))
     output.findings.write_text(findings.page(results, about), encoding="utf-8")
     output.methods.write_text(f"{paragraph}\n", encoding="utf-8")
     output.latex_methods.write_text(f"{latex.escape(paragraph)}\n", encoding="utf-8")

@@ -11,7 +11,18 @@ from topickeep.core.records import Measure
 from topickeep.io import parquet
 from topickeep.io.clusters import read_flagged
 from topickeep.io.result_csv import write_csv
-from topickeep.io.scores import Score, Scores, defined, long_table, measures_of, merged, read_each, read_scores, without
+from topickeep.io.scores import (
+    Score,
+    Scores,
+    defined,
+    long_table,
+    measures_of,
+    merged,
+    read_each,
+    read_scores,
+    without,
+    write_scores,
+)
 from topickeep.io.summaries import read_measures
 from topickeep.stages import Outputs
 
@@ -20,6 +31,7 @@ LAYOUT = parquet.schema(system=parquet.TEXT, id=parquet.TEXT, metric=parquet.TEX
 
 def run(
     output: Outputs,
+    kept: Path,
     divergences: list[Path],
     scores: list[Path],
     dropped: list[Path],
@@ -30,7 +42,9 @@ def run(
 ) -> None:
     reported = {system: _reported_by_system(path) for system, path in zip(systems, summaries, strict=True)}
     rated = read_scores(ratings) if ratings else {}
-    everything = merged(systems, read_each(systems, divergences), *map(read_scores, scores), reported, rated)
+    topic_scores = [read_scores(kept), read_each(systems, divergences)]
+    everything = merged(systems, *topic_scores, *map(read_scores, scores), reported, rated)
+    write_scores(output.by_seed, everything)
     _write_values(output.scores, everything)
     parquet.concatenate(output.dropped, dropped)
     described = [(name, *measure) for name, measure in measures_of(everything).items()]

@@ -14,6 +14,7 @@ from topickeep.datasets import Dataset, load
 from topickeep.io import parquet
 from topickeep.io.clusters import FLAGS, MARKUP, ROSTER, write_clusters, write_sentences
 from topickeep.io.notes import write_notes
+from topickeep.io.slices import write_slices
 from topickeep.stages import Outputs
 from topickeep.text.junk import Junk, find_junk, screen
 from topickeep.text.ragged import owners
@@ -41,6 +42,7 @@ def run(
         junk = _junk_without_flagged(junk, tokens, flags)
         tokens = _tokenize(clusters)
     write_clusters(output.clusters, output.references, clusters)
+    write_slices(output.slices, clusters, dataset.slices)
     tokens.save(output.tokens)
     junk.save(output.junk)
     by_document = [tokens.sentences[start:stop] for start, stop in pairwise(tokens.text_starts.tolist())]

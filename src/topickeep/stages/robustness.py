@@ -4,7 +4,7 @@ from pathlib import Path
 
 from topickeep.analysis import relative, robustness
 from topickeep.io.result_csv import read_csv, write_csv
-from topickeep.io.scores import read_each
+from topickeep.io.scores import read_each, write_scores
 from topickeep.stages import Outputs
 
 
@@ -14,3 +14,4 @@ def run(output: Outputs, sweep: list[Path], comparisons: Path, systems: list[str
     write_csv(output.robustness, robustness.means(scores))
     write_csv(output.orderings, robustness.orderings(scores, pairs))
     write_csv(output.relative, relative.by_topics(scores))
+    write_scores(output.relative_terms, relative.only_terms(scores))

@@ -21,6 +21,7 @@ def describe_for_figures(fanout: Fanout, name: str) -> dict[str, Any]:
         "controls": CONTROLS,
         "rivals": fanout.rivals(name),
         "chosen_metrics": fanout.study.chosen_metrics,
+        "rank_by": fanout.study.rank_by,
     }
 
 

@@ -68,5 +68,4 @@ def _short(table: Path) -> str:
     from topickeep.io.result_csv import read_csv
     from topickeep.report.overview import short
 
-    heading = f"{table.parent.name}: KL from the sources; lower is closer, and † marks a control"
-    return f"\n{heading}\n{short(read_csv(table))}"
+    return f"\n{table.parent.name}: {short(read_csv(table))}"

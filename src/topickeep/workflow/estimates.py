@@ -7,6 +7,7 @@ from topickeep.workflow.fanout import ANNOTATE_SECONDS, Fanout
 # For each megabyte of the dataset, as the part `scale` of scripts/benchmarks measures them.
 READING_SECONDS, READING_MB = 0.05, 9
 LDA_SECONDS, TOPICS_MB = 0.06, 11  # for one model of up to 32 topics
+KEPT_LDA_SECONDS, KEPT_SECONDS = 0.03, 0.05  # for one of `topics_kept`'s models, and for one system
 ANNOTATIONS_MB = 100
 
 SPACY_MB = 1000
@@ -61,6 +62,14 @@ class Estimates:
         models_for_each_k = topics.sweep_seeds + len(topics.other_alphas)
         models = len(topics.seed_list()) + models_for_each_k * len(topics.counts)
         return self._with_models(dataset, seconds * models)
+
+    def fitting_kept(self, dataset: str) -> Needs:
+        seeds = len(self.study.topics.seed_list())
+        return self.per_megabyte(dataset, READING_SECONDS + KEPT_LDA_SECONDS * seeds, TOPICS_MB)
+
+    def scoring_kept(self, dataset: str) -> Needs:
+        systems = len(self.fanout.systems(dataset))
+        return self.per_megabyte(dataset, READING_SECONDS + KEPT_SECONDS * systems, 2 * TOPICS_MB)
 
     def drawing(self, figures: int) -> Needs:
         return Needs().plus(FIGURE_SECONDS * figures)

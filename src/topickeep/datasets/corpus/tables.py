@@ -1,5 +1,6 @@
 """A cluster from each record of a table."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, count, islice
@@ -95,6 +96,7 @@ class _Table:
         if self.sample:
             named_columns = chain(*filter(None, dict(options.columns).values()))
             check_present(self.path, self.sample, named_columns)
+            check_present(self.path, self.sample, options.slices, named_by="slices")
 
     def cluster(self, place: str, record: Record, cluster_id: str) -> Cluster:
         names = tuple(record)
@@ -124,12 +126,14 @@ class _Table:
             category=label("category"),
             aspects=texts("aspects"),
             earlier_documents=texts("earlier_documents"),
+            slices={name: _as_group(pick(record, name)) for name in self.options.slices},
         )
 
     def _choose_columns(self, place: str, record: Record) -> dict[str, list[str]]:
         named = self.options.columns
         taken = {field_name(column) for columns in dict(named).values() for column in columns or []}
         free_names = [name for name in record if name not in taken]
+        unsliced_names = [name for name in free_names if name not in map(field_name, self.options.slices)]
         sample = [record, *self.sample]
         if named.documents and not any(has_column([record], column) for column in named.documents):
             raise InputError(f"{place}: has no {quoted(named.documents)}, which `columns` names for the documents.")
@@ -137,7 +141,7 @@ class _Table:
         columns: dict[str, list[str]] = {}
         for role in USUAL_NAMES:
             given = getattr(named, role)
-            columns[role] = usual_columns(place, role, free_names, sample) if given is None else given
+            columns[role] = usual_columns(place, role, unsliced_names, sample) if given is None else given
             note(f"{role}: {_described(columns[role])}")
         for field in OPTIONAL_FIELDS:
             given = getattr(named, field)
@@ -160,6 +164,13 @@ class _Table:
         if is_one_text:
             note(f"a list in '{column}': the sentences of one text (see `sentence_lists`)")
         return is_one_text
+
+
+def _as_group(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_as_group, value))
+    is_blank = value is MISSING or value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_blank else " ".join(str(value).split())
 
 
 def _described(columns: Sequence[str]) -> str:

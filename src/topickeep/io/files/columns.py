@@ -63,12 +63,12 @@ def names_in(records: Iterable[Record]) -> list[str]:
     return list(dict.fromkeys(name for record in records for name in record))
 
 
-def check_present(place: str, records: Sequence[Record], columns: Iterable[str]) -> None:
-    """Refuse a name in the user's `columns` that no record has."""
+def check_present(place: str, records: Sequence[Record], columns: Iterable[str], named_by: str = "columns") -> None:
+    """Refuse a name in the user's setting that no record has."""
     for column in columns:
         if not has_column(records, column):
             present = quoted(names_in(records), MOST_LISTED)
-            raise InputError(f"{place}: has no column '{column}', which `columns` names. It has {present}.")
+            raise InputError(f"{place}: has no column '{column}', which `{named_by}` names. It has {present}.")
 
 
 def how_to_name(role: str, column: str = "NAME") -> str:

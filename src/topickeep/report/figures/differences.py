@@ -1,4 +1,4 @@
-"""Each system's paired difference in KL from the random control."""
+"""Each system's paired difference from the random control."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from topickeep.report.figures import BLUE, ORANGE, PAGE
+from topickeep.report.standings import best_first, ranking_metric
 
-TABLES = ["comparisons"]
+TABLES = ["comparisons", "leaderboard", "metrics"]
 CAPTION = "Each system against random sentences, on the same clusters."
 # Heights are in inches.
 MARGINS_HEIGHT = 1.3
@@ -31,35 +32,45 @@ SUBSETS = {
 }
 
 
-def draw(figure: Figure, comparisons: pd.DataFrame, dataset: str, equal_words: int) -> None:
+def draw(
+    figure: Figure,
+    comparisons: pd.DataFrame,
+    leaderboard: pd.DataFrame,
+    metrics: pd.DataFrame,
+    dataset: str,
+    rank_by: str,
+) -> None:
     pairs = _against_random(comparisons)
-    main_pairs = pairs.query("metric == 'kl' and clusters == 'all'")
-    systems = main_pairs.sort_values("difference", kind="stable").system.tolist()
+    ranked_by = ranking_metric(leaderboard, rank_by)
+    systems = (
+        best_first(leaderboard, metrics, ranked_by).index.drop(["random", "other_cluster"], errors="ignore").tolist()
+    )
     figure.set_size_inches(PAGE, MARGINS_HEIGHT + SYSTEM_HEIGHT * len(systems))
-    figure.suptitle(f"Paired differences from the random control (below zero is closer): {dataset}")
+    figure.suptitle(f"Paired differences from the random control: {dataset}")
 
-    left, right = figure.subplots(1, 2, sharex=True, sharey=True)
-    _draw_panel(left, pairs[pairs.metric == "kl"], systems, "KL less random's")
-    _draw_panel(right, pairs[pairs.metric == "kl_equal_length"], systems, f"The same at {equal_words} words")
+    left, right = figure.subplots(1, 2, sharey=True)
+    shown = [ranked_by, "topics_kept" if ranked_by == "kl" else "kl"]
+    for axes, metric in zip([left, right], metrics.set_index("metric").loc[shown].itertuples(), strict=True):
+        label = f"{metric.title} less random's ({'higher' if metric.higher_is_better else 'lower'} is better)"
+        _draw_panel(axes, pairs[pairs.metric == metric.Index], systems, label)
 
     # These lines have no points. They are there to give the legend its entries.
     for style in SUBSETS.values():
         left.plot([], [], style.marker, markersize=3.5, color=style.shade, label=style.label)
-    tie_label = "a tie after Holm's correction"
+    tie_label = "not significant after Holm's correction"
     right.plot([], [], "o", markersize=3.5, color="black", markerfacecolor="white", label=tie_label)
     figure.legend(loc="outside lower center", ncols=3)
 
 
 def _against_random(comparisons: pd.DataFrame) -> pd.DataFrame:
-    """The comparisons with the random control, turned so that `difference` is the system's score less random's.
-
-    The ends of the interval are not turned, so only its width may be used.
-    """
+    """The comparisons with the random control, turned so that `difference` is the system's score less random's."""
     pairs = comparisons[(comparisons.system == "random") | (comparisons.other == "random")]
     random_is_first = pairs.system == "random"
     turned = pairs.assign(
         system=np.where(random_is_first, pairs.other, pairs.system),
         difference=np.where(random_is_first, -pairs.difference, pairs.difference),
+        low=np.where(random_is_first, -pairs.high, pairs.low),
+        high=np.where(random_is_first, -pairs.low, pairs.high),
     )
     return turned[turned.system != "other_cluster"]
 
@@ -76,7 +87,6 @@ def _draw_panel(axes: Axes, pairs: pd.DataFrame, systems: list[str], label: str)
 def _draw_intervals(axes: Axes, rows: pd.DataFrame, style: Style) -> None:
     """Draw each difference as a marker on a line. The marker of a tie is hollow."""
     places = np.arange(len(rows)) + style.offset
-    margins = (rows.high - rows.low) / 2
-    axes.hlines(places, rows.difference - margins, rows.difference + margins, color=style.shade, linewidth=1)
-    fills = ["white" if verdict == "tie" else style.shade for verdict in rows.verdict]
+    axes.hlines(places, rows.low, rows.high, color=style.shade, linewidth=1)
+    fills = [style.shade if verdict == "better" else "white" for verdict in rows.verdict]
     axes.scatter(rows.difference, places, s=12, c=fills, marker=style.marker, edgecolors=style.shade, zorder=3)

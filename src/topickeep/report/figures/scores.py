@@ -6,9 +6,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from topickeep.report.figures import PAGE, colour
+from topickeep.report.standings import best_first, ranking_metric
 
 TABLES = ["leaderboard", "metrics"]
-CAPTION = "Each system's mean on the other metrics, with its 95% interval. The controls are grey."
+CAPTION = "Each system's mean on the metrics other than the divergences, with its 95% interval. The controls are grey."
 MOST_PANELS_A_ROW = 3
 # Heights are in inches.
 MARGINS_HEIGHT = 0.7
@@ -22,9 +23,10 @@ def draw(
     dataset: str,
     controls: list[str],
     chosen_metrics: list[str],
+    rank_by: str,
 ) -> None:
-    shown = metrics[metrics.metric.isin(["content_kept", *chosen_metrics])]
-    systems = leaderboard[leaderboard.metric == "kl"].sort_values("mean", kind="stable").system.tolist()
+    shown = metrics[metrics.metric.isin(["topics_kept", "content_kept", *chosen_metrics])]
+    systems = best_first(leaderboard, metrics, ranking_metric(leaderboard, rank_by)).index.tolist()
     rows = max(math.ceil(len(shown) / MOST_PANELS_A_ROW), 1)
     columns = max(math.ceil(len(shown) / rows), 1)
     figure.set_size_inches(PAGE, 0.3 + rows * (MARGINS_HEIGHT + SYSTEM_HEIGHT * len(systems)))

@@ -4,10 +4,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from topickeep.report.figures import PAGE, colour
+from topickeep.report.figures import PAGE, colour, numbered_point
 
 TABLES = ["leaderboard"]
-CAPTION = "Topic preservation against overlap with the references, and against length."
+CAPTION = "KL against length, and against the study's first further metric where the dataset has scores by one."
 # Heights are in inches. The figure grows with its legend, which has a line for each system.
 LEAST_HEIGHT = 2.8
 MARGINS_HEIGHT = 0.8
@@ -44,18 +44,5 @@ def _overlap_metric(metrics: list[str]) -> str | None:
 
 
 def _draw_points(axes: Axes, means: pd.DataFrame, metric: str, controls: list[str], in_legend: bool) -> None:
-    """Draw a numbered point for each system. Systems often lie too close together to carry their names."""
-    for number, (system, system_means) in enumerate(means.iterrows(), start=1):
-        x = system_means[metric]
-        y = system_means["kl"]
-        axes.plot(
-            x,
-            y,
-            "o",
-            markersize=9,
-            markeredgecolor="white",
-            markeredgewidth=0.5,
-            color=colour(system, controls),
-            label=f"{number}  {system}" if in_legend else None,
-        )
-        axes.annotate(str(number), (x, y), ha="center", va="center_baseline", size=6, color="white")
+    for number, (system, row) in enumerate(means.iterrows(), start=1):
+        numbered_point(axes, row[metric], row["kl"], number, colour(system, controls), system if in_legend else None)

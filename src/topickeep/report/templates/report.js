@@ -42,7 +42,8 @@ function makeExplorer(root) {
   function card(cluster, summary) {
     const keywords = (kept) => cluster.keywords.filter((_, place) => summary.kept[place] === kept).join(", ") || "none";
     return element("article", summary === own(cluster) ? "chosen" : "",
-      element("h4", "", `${summary.system}: KL ${summary.kl.toFixed(3)}, content kept ${summary.content_kept.toFixed(2)}`),
+      element("h4", "", `${summary.system}: topics kept ${summary.topics_kept.toFixed(3)}, ` +
+        `KL ${summary.kl.toFixed(3)}, content kept ${summary.content_kept.toFixed(2)}`),
       element("p", "keywords", element("b", "", "Kept: "), keywords(true)),
       element("p", "keywords", element("b", "", "Dropped: "), element("s", "", keywords(false))),
       element("p", "keywords", element("b", "", "Most missed: "), summary.missed || "nothing"),
@@ -62,9 +63,9 @@ function makeExplorer(root) {
 
   function showWorst() {
     const listed = [...data.clusters.entries()].filter(([, cluster]) => own(cluster));
-    listed.sort(([, a], [, b]) => own(b).kl - own(a).kl);
+    listed.sort(([, a], [, b]) => own(a).topics_kept - own(b).topics_kept);
     clusters.replaceChildren(...listed.map(([place, cluster]) =>
-      new Option(`${cluster.id}: KL ${own(cluster).kl.toFixed(3)}`, place)));
+      new Option(`${cluster.id}: topics kept ${own(cluster).topics_kept.toFixed(3)}`, place)));
     show();
   }
 

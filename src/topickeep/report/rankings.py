@@ -1,0 +1,115 @@
+"""Which systems come first, in plain sentences."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from topickeep.analysis.stats import FEWEST_CLUSTERS
+from topickeep.report.standings import Results, Standings, ranking_metric
+from topickeep.report.wording import clusters, difference, listed
+
+SMALL_GAP = 0.01  # of the span from random sentences to an unrelated summary
+OPENINGS = {
+    "topics_kept": "By topics_kept, which ignores junk and length",
+    "kl": "By the paper's KL, which rewards length and copied junk",
+    "content_kept": "By content_kept, which counts important words rather than topics",
+}
+
+
+def on_ranking(results: Results, about: dict[str, Any]) -> Iterator[str]:
+    """The ranking metric in full, then the leaders by the other main metrics."""
+    metric = ranking_metric(results["leaderboard"], about["rank_by"])
+    standings = Standings.of(results, metric)
+    systems = standings.order(about["rivals"] or about["controls"])
+    if metric != about["rank_by"]:
+        yield f"This dataset has no scores by {about['rank_by']}, so {metric} ranks it."
+    if not systems or (standings.pairs.verdict == "too few").all():
+        shared_clusters = standings.rows.n.max() if len(standings.rows) else 0
+        yield (
+            f"This study cannot say: the systems share {clusters(shared_clusters)}, and a ranking needs at least"
+            f" {FEWEST_CLUSTERS}."
+        )
+        return
+
+    yield _leaders(standings, systems, metric)
+    if about["rivals"]:
+        yield from _against_random(standings, systems)
+    yield from _close_together(standings, systems)
+    yield from _decided_by_few(standings, systems)
+    yield from _left_out(standings.rows)
+    for other_metric in OPENINGS:
+        other_standings = Standings.of(results, other_metric)
+        if other_metric != metric and (ordered := other_standings.order(systems)):
+            yield _leaders(other_standings, ordered, other_metric)
+
+
+def _leaders(standings: Standings, systems: list[str], metric: str) -> str:
+    """`systems` are in order. One is called first only if it is found better than every other."""
+    opening = OPENINGS.get(metric, f"By {metric}")
+    leader, *others = systems
+    score = standings.score(leader)
+    if not others:
+        return f"{opening}, {leader} scores {score}."
+    beaten = standings.those(others, "worse", leader)
+    level = [system for system in others if system not in beaten]
+    if not beaten:
+        return f"{opening}, {listed(systems)} cannot be told apart. The best mean is that of {leader}, {score}."
+
+    if level:
+        text = f"{opening}, {leader} has the best mean, {score}, but cannot be told from {listed(level)}."
+    else:
+        text = f"{opening}, {leader} comes first, with {score}."
+    nearest = beaten[0]
+    pair = standings.pair(leader, nearest)
+    text += f" It beats {nearest} by {difference(abs(pair.difference))}, and on {pair.wins:,} of {clusters(pair.n)}."
+    if len(beaten) > 1:
+        text += f" The last is {beaten[-1]}, with {standings.score(beaten[-1])}."
+    return text
+
+
+def _against_random(standings: Standings, systems: list[str]) -> Iterator[str]:
+    if "random" not in standings.rows.index:
+        return
+    text = f"Random sentences score {standings.score('random')}"
+    if "other_cluster" in standings.rows.index:
+        text += f", and an unrelated summary {standings.score('other_cluster')}"
+    labels = {"better": "Better than random", "tie": "Level with random", "worse": "Worse than random"}
+    groups = {label: standings.those(systems, verdict, "random") for verdict, label in labels.items()}
+    yield " ".join([f"{text}.", *(f"{label}: {listed(group)}." for label, group in groups.items() if group)])
+
+
+def _close_together(standings: Standings, systems: list[str]) -> Iterator[str]:
+    """Thousands of clusters make a gap significant that nobody would notice."""
+    means = standings.rows["mean"]
+    if not {"random", "other_cluster"} <= set(means.index):
+        return
+    span = abs(means["random"] - means["other_cluster"])
+    gaps = (means[systems] - means[systems[0]]).abs()
+    close = gaps[gaps < SMALL_GAP * span]
+    if standings.those(close.index, "worse", systems[0]):
+        yield (
+            f"The gaps at the top are small: {listed(close.index)} lie within {difference(close.max())}, which is under"
+            f" {SMALL_GAP:.0%} of the distance from random sentences to an unrelated summary."
+        )
+
+
+def _decided_by_few(standings: Standings, systems: list[str]) -> Iterator[str]:
+    """Of the verdicts that the sentences above state, those that a handful of clusters decide."""
+    pairs = standings.pairs.dropna(subset="decided_by")
+    for pair in pairs.itertuples(index=False):
+        names = {pair.system, pair.other}
+        if names <= {*systems, "random"} and names & {systems[0], "random"}:
+            yield f"The lead of {pair.system} over {pair.other} rests on only {clusters(pair.decided_by)}."
+
+
+def _left_out(rows: pd.DataFrame) -> Iterator[str]:
+    systems = rows.drop("gold", errors="ignore")
+    most = systems.own_n.max()
+    incomplete = systems[systems.own_n < most]
+    if not incomplete.empty:
+        counts = [f"{system} ({most - own_n:,.0f})" for system, own_n in incomplete.own_n.items()]
+        yield (
+            f"Means, ranks and tests use the {clusters(systems.n.min())} that all the systems have, of {most:,.0f}."
+            f" Clusters are missing from {listed(counts)}."
+        )
