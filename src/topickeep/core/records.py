@@ -60,3 +60,11 @@ class Measure(NamedTuple):
 
     title: str
     higher_is_better: bool | None  # None for values that only describe, such as a length
+
+
+class Remark(NamedTuple):
+    """One statement that cost a summary part of its score."""
+
+    text: str  # such as a claim of the summary that the sources do not support, or a fact of theirs that it dropped
+    evidence: str  # the nearest passage on the other side, if any
+    value: float  # as the metric defines it, such as the claim's support or the fact's weight

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import ClassVar, Self
 
 from topickeep.core import plugins
 from topickeep.core.errors import InputError, at
-from topickeep.core.records import Cluster, Measure
+from topickeep.core.records import Cluster, Measure, Remark
 from topickeep.core.workload import Step
 from topickeep.metrics._batch import Batch, Sources
 
-__all__ = ["Batch", "Cluster", "Measure", "Metric", "Sources", "Values"]
+__all__ = ["Batch", "Cluster", "Measure", "Metric", "Remark", "Sources", "Values"]
 WORD_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 Values = Iterable[float | None]  # one for each summary; None or NaN where it has no score
 
@@ -66,6 +67,11 @@ class Metric(plugins.Options):
     def signature(self) -> str:
         """The settings that decide the values. Only scores with the same signature are compared."""
         return "|".join([f"metric:{self.name()}", *(f"{option}:{value}" for option, value in self)])
+
+    def model_signature(self, model: Path | None) -> str:
+        """What the signature gains once the model is known: the commit that a download was pinned at."""
+        pinned = model / "revision" if model else None
+        return f"|commit:{pinned.read_text()[:12]}" if pinned and pinned.is_file() else ""
 
     def for_gold(self) -> Self:
         """This metric as it applies to gold, whose own text is left out of the references."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from topickeep.core.records import Cluster
+from topickeep.core.records import Cluster, Remark
 from topickeep.text.sentences import split_lines, split_sentences
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ class Batch:
     summaries: Sequence[str]
     names: Sequence[str]  # the measures wanted
     dropped: dict[str, tuple[str, str]] = field(default_factory=dict)  # by id, the words and a sentence that it lacks
+    remarks: dict[str, list[Remark]] = field(default_factory=dict)  # by id, what cost it its score, the worst first
 
     @cached_property
     def tokens(self) -> "Tokenized":

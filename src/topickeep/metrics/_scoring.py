@@ -19,6 +19,7 @@ class Scored(NamedTuple):
     id: str
     values: list[float]  # in the order of the scorer's names
     dropped: Sequence[str] | None
+    remarks: Sequence[Sequence[object]]  # the fields of each Remark
 
 
 class Pair(NamedTuple):
@@ -56,7 +57,7 @@ class Scorer:
             yield from scored
 
     def by_name(self, scored: Sequence[Scored]) -> dict[str, Score]:
-        signature = self.metric.signature()
+        signature = self.metric.signature() + self.metric.model_signature(self.sources.model)
         if self.is_gold and self.metric.needs == "references":
             signature += "|gold:other-references"
         measures = self.metric.measures()
@@ -73,7 +74,7 @@ class Scorer:
         by_name = result if isinstance(result, Mapping) else {self.names[0]: result}
         columns = [self._checked(by_name[name], clusters) for name in self.names]
         return [
-            Scored(cluster.id, values, batch.dropped.get(cluster.id))
+            Scored(cluster.id, values, batch.dropped.get(cluster.id), batch.remarks.get(cluster.id, []))
             for cluster, *values in zip(clusters, *columns, strict=True)
         ]
 
