@@ -16,7 +16,7 @@ from topickeep.topics.measures import DIVERGENCE_MEASURES
 MOST_LENGTH_RATIO = 1.1  # the longest system's mean length over the shortest's
 NOTABLE_UNKNOWN_SHARE = 0.01  # the share of a system's summaries that have no known word
 NOTABLE_CUT_OFF_SHARE = 0.1  # the share of a system's summaries that stop mid-sentence, beyond gold's share
-FEWEST_WORDS = 40  # a system's mean length; topics_kept makes up for shortness down to about this
+FEWEST_WORDS = 50  # a system's mean length; topics_kept makes up for shortness down to about this
 NOTABLE_JUNK_SHARE = 0.02  # of a system's words
 FEWEST_SEEDS = 10
 
