@@ -80,7 +80,7 @@ def test_a_users_metric_gets_the_controls_intervals_tests_and_figures(project, m
     write_example("my_metrics.py", project.folder)
     project.configure(metrics=["my_metrics:LongWords"])
     before = project.results()
-    assert "score news long_words" in project.run().titles
+    assert "score news long_words 1" in project.run().titles
     board = project.table("leaderboard.csv").query("metric == 'long_words'").set_index("system")
     assert {"lead", "random", "other_cluster", "gold"} <= set(board.index)
     assert (board.low < board["mean"]).all()
@@ -100,7 +100,7 @@ def test_each_metric_has_its_own_model_and_job_and_scores_a_summary_once(project
     (project.folder / "models.py").write_text(METRICS_WITH_MODELS)
     project.configure(metrics=["models:One", "models:TwoOnGPU"])
     titles = project.run(BOARD).titles
-    assert {"score news one", "score_gpu news two_on_gpu"} <= titles
+    assert {"score news one 1", "score_gpu news two_on_gpu 1"} <= titles
     means = project.table("leaderboard.csv").groupby("metric")["mean"].mean()
     assert means[["one", "two_on_gpu"]].tolist() == [1, 2]
     assert len(project.calls()) > 2 * 5 * 23

@@ -210,7 +210,17 @@ def metric_is(quality):
 
 
 def for_each_metric(path):
-    return lambda wildcards: expand(path, dataset=wildcards.dataset, metric=list(study.metrics))
+    """That file of every shard of every metric."""
+
+    def files(wildcards):
+        shards = {name: fanout.score_shards(wildcards.dataset, name) for name in study.metrics}
+        return [
+            file
+            for name, count in shards.items()
+            for file in expand(path, dataset=wildcards.dataset, metric=name, shard=range(1, count + 1))
+        ]
+
+    return files
 
 
 def score_stage(name, gpu, **options):

@@ -1,7 +1,7 @@
 RATED = [{"dataset": name} for name, dataset in study.datasets.items() if dataset.ratings]
 CITED = {name: dataset.published for name, dataset in study.datasets.items() if dataset.published}
 
-# One job for each metric. It scores every system, so that they share the sources' side.
+# One job for each metric, or for each shard of a slow one. It scores every system, which share the sources' side.
 stage = score_stage("score", gpu=False)
 
 
@@ -17,10 +17,11 @@ rule score:
             spacy_model=when(metric_is("parsed"), fetched("spacy_model")),
         ),
     output:
-        scores=work("score/{dataset}/{metric}/scores.parquet"),
-        dropped=work("score/{dataset}/{metric}/dropped.parquet"),
+        scores=work("score/{dataset}/{metric}/{shard}/scores.parquet"),
+        dropped=work("score/{dataset}/{metric}/{shard}/dropped.parquet"),
+        remarks=work("score/{dataset}/{metric}/{shard}/remarks.parquet"),
     log:
-        logs("score/{dataset}/{metric}"),
+        logs("score/{dataset}/{metric}/{shard}"),
     wildcard_constraints:
         **stage.constraints,
     localrule: stage.is_local
@@ -32,6 +33,8 @@ rule score:
         metric=metric,
         names=lambda wildcards: study.metrics[wildcards.metric].names,
         systems=systems,
+        shard=lambda wildcards: int(wildcards.shard),
+        shards=lambda wildcards: fanout.score_shards(wildcards.dataset, wildcards.metric),
         golds=lambda wildcards: fanout.golds(wildcards.dataset),
         spacy_model=when(metric_is("parsed"), study.resources.spacy_model, otherwise=None),
     message:
@@ -91,6 +94,7 @@ rule leaderboard:
         divergences=for_each_system(rules.kl.output.scores),
         scores=for_each_metric(rules.score.output.scores),
         dropped=for_each_metric(rules.score.output.dropped),
+        remarks=for_each_metric(rules.score.output.remarks),
         summaries=all_summaries,
         ratings=when(lambda wildcards: settings(wildcards).ratings, rules.ratings.output.scores),
         flags=flags,
@@ -101,6 +105,7 @@ rule leaderboard:
         metrics=result("{dataset}/metrics.csv"),
         scores=result("{dataset}/scores.parquet"),
         dropped=result("{dataset}/dropped.parquet"),
+        remarks=result("{dataset}/remarks.parquet"),
         by_seed=work("leaderboard/{dataset}/by_seed.parquet"),
     log:
         logs("leaderboard/{dataset}"),

@@ -124,7 +124,8 @@ rule explore:
         means=rules.infer.output.means,
         summaries=all_summaries,
         scores=rules.leaderboard.output.by_seed,
-        dropped=rules.score.output.dropped.replace("{metric}", "content_kept"),
+        dropped=rules.leaderboard.output.dropped,
+        remarks=rules.leaderboard.output.remarks,
     output:
         explorer=work("explore/{dataset}/explorer.json"),
     log:

@@ -20,6 +20,13 @@ systems:
   # mine: {method: imported, files: {news: outputs.txt}} # one summary a line, or records of id and summary
   # bart: {method: pretrained, model: facebook/bart-large-cnn}
 
+# Every study has topics_kept, kl and content_kept. The first line adds ROUGE. The second, in its place, also judges meaning:
+# it needs the extra `neural`, downloads its models, and wants a GPU for more than a few hundred clusters.
+metrics: [rouge1, rouge2, rougeLsum, rougeSU4]
+# metrics: [rouge1, rouge2, rougeLsum, rougeSU4, faithfulness, facts_kept, bertscore, judge]
+# judge: {url: "http://localhost:8000/v1", model: my-model, rubric: coverage}
+rank_by: topics_kept
+
 topics:
   counts: [5, 10, 15, 20, 25, 30] # the K with the best coherence is used
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Unpack
 
 from topickeep.api.importing import Texts, dataset_and_importers, read_all
 from topickeep.api.inputs import Corpus, File, Reading, Summaries, corpus_path, systems_files
@@ -14,6 +14,7 @@ from topickeep.config.sections import Topics
 from topickeep.core.errors import InputError, at
 from topickeep.core.extras import explaining_missing
 from topickeep.core.progress import log
+from topickeep.core.records import Remark
 from topickeep.core.workload import Step, Workload
 from topickeep.metrics import Sources
 from topickeep.text.annotation.packages import fetch
@@ -26,7 +27,11 @@ if TYPE_CHECKING:
     from topickeep.io.scores import Scores
 
 DEFAULT = ["topics_kept", "kl", "js", "kl_random", "content_kept", "words", "copy_rate"]
-Dropped = list[tuple[str, ...]]  # system, id, words and sentence
+
+
+class Explanations(NamedTuple):
+    dropped: list[tuple[str, ...]]  # system, id, words and sentence
+    remarks: list[tuple[str, str, str, list[dict[str, object]]]]  # system, id, metric and its remarks
 
 
 def score(
@@ -52,6 +57,7 @@ def score(
     `topics`, `rouge` and `content_kept` are as in a study. `ids`, `check`, `partial` and `allow_copies` are the
     options of `imported`, and `format`, `language`, `columns`, `encoding` and `layout` those of a dataset.
     `explain` adds the columns `dropped_words` and `dropped_sentence`, which the rows of `content_kept` fill.
+    With `faithfulness` or `facts_kept` it also adds `remarks`: the unsupported claims, or the dropped facts.
     The table's `attrs` hold each metric's `signatures` and `higher_is_better`.
     """
     with scratch_folder() as scratch, explaining_missing():
@@ -67,7 +73,7 @@ def score(
         with reading_in(dataset.language or ENGLISH):
             clusters, texts = read_all(dataset, importers)
             sources = Sources(clusters)
-            scores, dropped = _score_with_metrics(sources, texts, wanted, scratch.folder)
+            scores, explanations = _score_with_metrics(sources, texts, wanted, scratch.folder)
             if save_topic_model or DIVERGENCE_MEASURES.keys() & typed:
                 equal_words = dataset.common_length()
                 divergences = _divergences(sources, texts, sections.topics, equal_words, topic_model, save_topic_model)
@@ -75,16 +81,16 @@ def score(
             if save_topic_model or KEPT_MEASURES.keys() & typed:
                 kept = _topics_kept(sources, texts, sections.topics, topic_model, save_topic_model)
                 scores = {system: scores[system] | kept[system] for system in texts}
-    return _table(scores, measure_names(typed), dropped if explain else None, is_named=bool(metrics))
+    return _table(scores, measure_names(typed), explanations if explain else None, is_named=bool(metrics))
 
 
 def _score_with_metrics(
     sources: Sources, texts: Texts, wanted: Mapping[str, Wanted], folder: Path
-) -> tuple["Scores", Dropped]:
+) -> tuple["Scores", Explanations]:
     from topickeep.metrics._scoring import Scorer
 
     scores: Scores = {system: {} for system in texts}
-    dropped: Dropped = []
+    explanations = Explanations([], [])
     for name, (metric, names) in wanted.items():
         step = metric.step()
         sources.model = _run_step(step, sources, folder / name) if step else None
@@ -94,8 +100,13 @@ def _score_with_metrics(
         for system, summaries in texts.items():
             scored = list(scorer.score(scorer.pairs(summaries)))
             scores[system] |= scorer.by_name(scored)
-            dropped += [(system, row.id, *row.dropped) for row in scored if row.dropped]
-    return scores, dropped
+            for row in scored:
+                if row.dropped:
+                    explanations.dropped.append((system, row.id, *row.dropped))
+                if row.remarks:
+                    remarks = [dict(zip(Remark._fields, remark, strict=True)) for remark in row.remarks]
+                    explanations.remarks.append((system, row.id, names[0], remarks))
+    return scores, explanations
 
 
 def _run_step(step: Step, sources: Sources, folder: Path) -> Path:
@@ -135,7 +146,7 @@ def _topics_kept(
     return {system: scorer.scores(summaries) for system, summaries in texts.items()}
 
 
-def _table(scores: "Scores", names: list[str], dropped: Dropped | None, is_named: bool) -> "pd.DataFrame":
+def _table(scores: "Scores", names: list[str], explanations: Explanations | None, is_named: bool) -> "pd.DataFrame":
     import pandas as pd
 
     from topickeep.io.scores import defined, long_table, measures_of
@@ -153,9 +164,11 @@ def _table(scores: "Scores", names: list[str], dropped: Dropped | None, is_named
             raise InputError(message)
         log.warning(message)
     table = pd.DataFrame(long_table(shown))
-    if dropped is not None:
-        explanations = pd.DataFrame(dropped, columns=["system", "id", "dropped_words", "dropped_sentence"])
-        table = table.merge(explanations.assign(metric="content_kept"), how="left")
+    if explanations:
+        dropped = pd.DataFrame(explanations.dropped, columns=["system", "id", "dropped_words", "dropped_sentence"])
+        remarks = pd.DataFrame(explanations.remarks, columns=["system", "id", "metric", "remarks"])
+        table = table.merge(dropped.assign(metric="content_kept"), how="left")
+        table = table.merge(remarks, how="left") if len(remarks) else table
     table.attrs["signatures"] = {
         name: score.signature for by_metric in shown.values() for name, score in by_metric.items()
     }

@@ -1,13 +1,18 @@
 """`topickeep score`."""
 
+import json
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from topickeep.cli.options import check_output, settings
 from topickeep.cli.reading import add_reading_options, with_reading
 from topickeep.core.progress import log
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+REMARK_HEADINGS = {"faithfulness": "Not supported", "facts_kept": "Facts dropped"}
 SECTIONS = "topics", "rouge", "content_kept"
 
 
@@ -18,7 +23,7 @@ def register(commands: Any) -> None:
     add_scoring_options(parser)
     parser.add_argument("--save-topic-model", type=Path, metavar="FOLDER", help="save the one that is fitted")
     add_importing_options(parser)
-    parser.add_argument("--explain", action="store_true", help="say what each summary dropped")
+    parser.add_argument("--explain", action="store_true", help="say what each summary dropped, or got wrong")
     parser.add_argument("-o", "--output", type=Path, help="a .parquet, .csv or .jsonl file for every summary's scores")
     parser.set_defaults(command=score)
 
@@ -56,19 +61,33 @@ def score(corpus: Path, summaries: list[Path], output: Path | None, **options: A
     if output and output.suffix == ".parquet":
         table.to_parquet(output)
     elif output and output.suffix == ".csv":
-        write_csv(output, table)
+        write_csv(output, table.assign(remarks=_as_json(table.remarks)) if "remarks" in table else table)
     elif output:
         table.to_json(output, orient="records", lines=True, double_precision=15)
     elif options["explain"]:
-        for row in table[table.metric == "content_kept"].itertuples():
-            print(f"{row.system}, {row.id}: {row.value:.2f}. Dropped: {row.dropped_words or 'nothing'}")
-            print(f"  {row.dropped_sentence}")
+        _explain(table)
     means = table.pivot_table("value", "system", "metric", sort=False).rename_axis(index=None, columns=None)
     print(means.assign(n=table.groupby("system").id.nunique()).to_string(float_format="{:.4f}".format, na_rep=""))
     signatures = table.attrs["signatures"]
     for signature in dict.fromkeys(signatures.values()):
         log.info(f"{', '.join(metric for metric in signatures if signatures[metric] == signature)}: {signature}")
     if {"kl", "js"} & signatures.keys():
-        log.info(
-            "Longer and more copied summaries get lower divergences. `topickeep run` adds controls and paired tests."
-        )
+        log.info("Longer summaries, and those that copy junk, get lower divergences. topics_kept ignores both.")
+
+
+def _as_json(cells: "pd.Series") -> "pd.Series":
+    return cells.map(lambda cell: json.dumps(cell, ensure_ascii=False), na_action="ignore")
+
+
+def _explain(table: "pd.DataFrame") -> None:
+    for row in table[table.metric == "content_kept"].itertuples():
+        print(f"{row.system}, {row.id}: {row.value:.2f}. Dropped: {row.dropped_words or 'nothing'}")
+        print(f"  {row.dropped_sentence}")
+    if "remarks" not in table:
+        return
+    for row in table.dropna(subset="remarks").itertuples():
+        print(f"{row.system}, {row.id}: {row.metric} {row.value:.2f}. {REMARK_HEADINGS.get(row.metric, 'Remarks')}:")
+        for remark in row.remarks:
+            print(f"  - {remark['text']}")
+            if remark["evidence"] not in {"", remark["text"]}:
+                print(f"    In the sources: {remark['evidence']}")

@@ -24,6 +24,14 @@ LAYOUT = parquet.schema(
     values=pa.large_list(pa.float64()),
 )
 DROPPED = parquet.schema(system=parquet.TEXT, id=parquet.TEXT, words=parquet.TEXT, sentence=parquet.TEXT)
+REMARKS = parquet.schema(
+    system=parquet.TEXT,
+    id=parquet.TEXT,
+    metric=parquet.TEXT,
+    text=parquet.TEXT,
+    evidence=parquet.TEXT,
+    value=pa.float64(),
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,9 @@ class Score:
 
     def where(self, kept: NDArray[np.bool_]) -> Self:
         return replace(self, ids=list(compress(self.ids, kept.tolist())), values=self.values[kept])
+
+    def followed_by(self, other: Self) -> Self:
+        return replace(self, ids=self.ids + other.ids, values=np.vstack([self.values, other.values]))
 
     def among(self, ids: Collection[str]) -> NDArray[np.bool_]:
         return np.fromiter(map(ids.__contains__, self.ids), bool, len(self.ids))
@@ -97,10 +108,22 @@ def _not_empty(by_metric: Mapping[str, Score]) -> dict[str, Score]:
 
 
 def merged(systems: Iterable[str], *parts: Scores) -> Scores:
-    """Each of those systems' scores from all the parts, in that order."""
+    """Each of those systems' scores from all the parts, in that order. A later part's replaces an earlier one's."""
     return {
         system: {name: score for part in parts for name, score in part.get(system, {}).items()} for system in systems
     }
+
+
+def joined(shards: Iterable[Scores]) -> Scores:
+    """Each score with its clusters from all the shards, in that order."""
+    scores: Scores = {}
+    for shard in shards:
+        for system, by_metric in shard.items():
+            so_far = scores.setdefault(system, {})
+            for name, score in by_metric.items():
+                earlier = so_far.get(name)
+                so_far[name] = earlier.followed_by(score) if earlier else score
+    return scores
 
 
 def long_table(scores: Scores) -> dict[str, list[Any]]:

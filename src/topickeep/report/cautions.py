@@ -28,6 +28,7 @@ def cautions(results: Results, about: dict[str, Any]) -> Iterator[str]:
     )
     board = results["leaderboard"]
     rivals = board[board.system.isin(about["rivals"])]
+    yield from _truth_unchecked(board, results["families"])
     yield from _chosen_for_the_metrics(about["systems"])
     yield from _too_brief(rivals)
     if about["rank_by"] in DIVERGENCE_MEASURES:
@@ -40,6 +41,15 @@ def cautions(results: Results, about: dict[str, Any]) -> Iterator[str]:
     yield _choice_of_k(results["coherence"], len(results["topics"]))
     yield from _stability_of_orderings(results["orderings"])
     yield from _topic_model(about["topics"])
+
+
+def _truth_unchecked(board: pd.DataFrame, families: pd.DataFrame) -> Iterator[str]:
+    writers = families.system[families.family == "abstractive"]
+    if len(writers) and not (board.metric == "faithfulness").any():
+        yield (
+            f"Truth was not checked. The summaries of {listed(writers)} are not plain copies, and may say what their"
+            " sources do not. Add `faithfulness` to `metrics` to measure that."
+        )
 
 
 def _chosen_for_the_metrics(systems: dict[str, str]) -> Iterator[str]:

@@ -14,6 +14,8 @@ OPENINGS = {
     "topics_kept": "By topics_kept, which ignores junk and length",
     "kl": "By the paper's KL, which rewards length and copied junk",
     "content_kept": "By content_kept, which counts important words rather than topics",
+    "faithfulness": "By faithfulness, the share of claims that the sources support",
+    "facts_kept": "By facts_kept, the share of the sources' important facts that a summary states",
 }
 
 

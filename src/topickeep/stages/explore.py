@@ -10,7 +10,7 @@ from topickeep.io.clusters import read_clusters
 from topickeep.io.result_csv import read_csv
 from topickeep.io.scores import Scores, of_metric, read_scores
 from topickeep.io.summaries import read_summaries
-from topickeep.report.explorer import SHOWN_METRICS, Explorer
+from topickeep.report.explorer import MEANING_METRICS, SHOWN_METRICS, Explorer
 from topickeep.stages import Outputs
 from topickeep.text.keywords import Keywords
 from topickeep.text.tokenized import Tokenized
@@ -30,6 +30,7 @@ def run(
     summaries: list[Path],
     scores: Path,
     dropped: Path,
+    remarks: Path,
     systems: list[str],
     rivals: list[str],
     room: int,
@@ -40,8 +41,9 @@ def run(
     explorer = Explorer(
         clusters=by_id,
         summaries=dict(zip(systems, map(read_summaries, summaries), strict=True)),
-        scores={metric: _by_cluster(all_scores, metric, rivals_first) for metric in SHOWN_METRICS},
+        scores={metric: _by_cluster(all_scores, metric, rivals_first) for metric in [*SHOWN_METRICS, *MEANING_METRICS]},
         missed={(row["system"], row["id"]): row["sentence"] for row in parquet.read(dropped).to_pylist()},
+        remarks=parquet.read(remarks).to_pandas(),
         keywords=Keywords(list(by_id), Tokenized.load(tokens)),
         source_topics=TopicVectors.load(means),
         phi=Models.load(models).phi[0],

@@ -15,6 +15,7 @@ from topickeep.io.scores import (
     Score,
     Scores,
     defined,
+    joined,
     long_table,
     measures_of,
     merged,
@@ -35,6 +36,7 @@ def run(
     divergences: list[Path],
     scores: list[Path],
     dropped: list[Path],
+    remarks: list[Path],
     summaries: list[Path],
     systems: list[str],
     ratings: Path | None = None,
@@ -43,10 +45,11 @@ def run(
     reported = {system: _reported_by_system(path) for system, path in zip(systems, summaries, strict=True)}
     rated = read_scores(ratings) if ratings else {}
     topic_scores = [read_scores(kept), read_each(systems, divergences)]
-    everything = merged(systems, *topic_scores, *map(read_scores, scores), reported, rated)
+    everything = merged(systems, *topic_scores, joined(map(read_scores, scores)), reported, rated)
     write_scores(output.by_seed, everything)
     _write_values(output.scores, everything)
     parquet.concatenate(output.dropped, dropped)
+    parquet.concatenate(output.remarks, remarks)
     described = [(name, *measure) for name, measure in measures_of(everything).items()]
     write_csv(output.metrics, described, ["metric", *Measure._fields])
 

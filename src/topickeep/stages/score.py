@@ -1,11 +1,12 @@
-"""One metric's scores for every system. Only what its journal lacks is scored."""
+"""One metric's scores for every system, on one shard of the clusters. Only what its journal lacks is scored."""
 
 import inspect
 from pathlib import Path
 
 from topickeep.io import parquet
 from topickeep.io.clusters import read_clusters
-from topickeep.io.scores import DROPPED, write_scores
+from topickeep.io.parquet import Shard
+from topickeep.io.scores import DROPPED, REMARKS, write_scores
 from topickeep.io.summaries import read_summaries
 from topickeep.metrics import Metric, Sources
 from topickeep.metrics._scoring import Pair, Scored, Scorer
@@ -25,6 +26,8 @@ def run(
     summaries: list[Path],
     systems: list[str],
     golds: list[str],
+    shard: int,
+    shards: int,
     references: Path | None = None,
     model: Path | None = None,
     spacy_model: Path | None = None,
@@ -42,13 +45,16 @@ def run(
         (kept,) = journal.fill([pairs], lambda _: identity, lambda _: [list(scorer.score(pairs))])
         return list(kept)
 
-    scores, dropped = {}, []
+    rows = range(*Shard(shard, shards).bounds(len(sources.clusters)))
+    scores, dropped, remarks = {}, [], []
     for system, path in zip(systems, summaries, strict=True):
         scorer = Scorer(metric, names, sources, is_gold=system in golds)
-        pairs = scorer.pairs(read_summaries(path))
+        pairs = [pair for pair in scorer.pairs(read_summaries(path)) if pair.row in rows]
         kept = score_one_by_one(scorer, pairs) if metric.batch else score_as_a_whole(scorer, pairs, path)
         scored = list(map(Scored._make, kept))
         scores[system] = scorer.by_name(scored)
         dropped += [(system, row.id, *row.dropped) for row in scored if row.dropped]
+        remarks += [(system, row.id, metric.name(), *remark) for row in scored for remark in row.remarks]
     write_scores(output.scores, scores)
     parquet.write_rows(output.dropped, DROPPED, dropped)
+    parquet.write_rows(output.remarks, REMARKS, remarks)

@@ -48,7 +48,7 @@ class Estimates:
     def scoring(self, dataset: str, name: str) -> Needs:
         metric = self.study.metrics[name].metric
         megabytes = self.fanout.megabytes(dataset)
-        seconds = metric.seconds_per_megabyte * megabytes * len(self.fanout.systems(dataset))
+        seconds = self.fanout.scoring_seconds(dataset, name) / self.fanout.score_shards(dataset, name)
         return self.reading(2 * megabytes).plus(seconds, metric.mem_mb)
 
     def fitting(self, dataset: str, models: int) -> Needs:

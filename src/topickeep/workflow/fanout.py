@@ -68,6 +68,18 @@ class Fanout:
         system = self.systems(dataset)[label]
         return 1 if system.light else self._shards(dataset, system.seconds(self.megabytes(dataset)))
 
+    def scoring_seconds(self, dataset: str, name: str) -> float:
+        """For every system, over all the shards."""
+        metric = self.study.metrics[name].metric
+        return metric.seconds_per_megabyte * self.megabytes(dataset) * len(self.systems(dataset))
+
+    def score_shards(self, dataset: str, name: str) -> int:
+        """A shard holds some clusters of every system, so the sources' side is still worked out once."""
+        metric = self.study.metrics[name].metric
+        seconds = self.scoring_seconds(dataset, name)
+        is_worth_splitting = metric.batch is not None and (metric.gpu or seconds > SHARD_SECONDS)
+        return self._shards(dataset, seconds) if is_worth_splitting else 1
+
     def annotation_shards(self, dataset: str) -> int:
         return self._shards(dataset, ANNOTATE_SECONDS * self.megabytes(dataset))
 

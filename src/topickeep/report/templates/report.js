@@ -23,15 +23,43 @@ function makeSortable(table) {
   }));
 }
 
-function coloured(text, topics) {
+function topicWords(text, topics) {
   const places = new Map(topics.flatMap((topic, place) => topic.words.map((word) => [word, place])));
-  return element("p", "text", ...text.split(/([\p{L}\p{M}\p{N}]+)/u).map((piece) => {
+  return text.split(/([\p{L}\p{M}\p{N}]+)/u).map((piece) => {
     const place = places.get(piece.toLowerCase());
     if (place === undefined) return piece;
     const mark = element("mark", `t${place}`, piece);
     mark.title = topics[place].name;
     return mark;
-  }));
+  });
+}
+
+// A text with its topics' words coloured, and with each of `passages` that it holds set off as `kind`.
+function coloured(text, topics, passages = [], kind = "") {
+  const found = passages.filter(Boolean).map((passage) => [text.indexOf(passage), passage]);
+  const pieces = [];
+  let done = 0;
+  for (const [start, passage] of found.sort(([a], [b]) => a - b)) {
+    if (start < done) continue;
+    pieces.push(...topicWords(text.slice(done, start), topics), element("span", kind, ...topicWords(passage, topics)));
+    done = start + passage.length;
+  }
+  return element("p", "text", ...pieces, ...topicWords(text.slice(done), topics));
+}
+
+function remarkList(heading, kind, remarks, describe) {
+  if (!remarks.length) return "";
+  const items = remarks.map((remark) => element("li", "", ...describe(remark)));
+  return element("div", "keywords", element("b", kind, heading), element("ul", "", ...items));
+}
+
+const SCORE_NAMES = {
+  topics_kept: "topics kept", kl: "KL", content_kept: "content kept", faithfulness: "faithfulness", facts_kept: "facts kept",
+};
+
+function scoreLine(summary) {
+  const shown = Object.entries(SCORE_NAMES).filter(([metric]) => metric in summary);
+  return `${summary.system}: ${shown.map(([metric, name]) => `${name} ${summary[metric].toFixed(3)}`).join(", ")}`;
 }
 
 function makeExplorer(root) {
@@ -42,20 +70,23 @@ function makeExplorer(root) {
   function card(cluster, summary) {
     const keywords = (kept) => cluster.keywords.filter((_, place) => summary.kept[place] === kept).join(", ") || "none";
     return element("article", summary === own(cluster) ? "chosen" : "",
-      element("h4", "", `${summary.system}: topics kept ${summary.topics_kept.toFixed(3)}, ` +
-        `KL ${summary.kl.toFixed(3)}, content kept ${summary.content_kept.toFixed(2)}`),
+      element("h4", "", scoreLine(summary)),
       element("p", "keywords", element("b", "", "Kept: "), keywords(true)),
       element("p", "keywords", element("b", "", "Dropped: "), element("s", "", keywords(false))),
       element("p", "keywords", element("b", "", "Most missed: "), summary.missed || "nothing"),
-      coloured(summary.text, cluster.topics));
+      coloured(summary.text, cluster.topics, summary.unsupported.map((claim) => claim.text), "unsupported"),
+      remarkList("Not supported by the sources", "unsupported", summary.unsupported, (claim) =>
+        [claim.text, element("i", "", ` Nearest in the sources: ${claim.evidence || "nothing"}`)]),
+      remarkList("Facts dropped", "dropped", summary.dropped_facts, (fact) => [fact.text]));
   }
 
   function show() {
     const cluster = data.clusters[clusters.value];
     root.querySelector(".legend").replaceChildren(...cluster.topics.map((topic, place) =>
       element("mark", `t${place}`, `${topic.name} (${Math.round(100 * topic.weight)}%)`)));
+    const droppedFrom = own(cluster).dropped_facts.map((fact) => fact.evidence);
     root.querySelector(".sources").replaceChildren(...cluster.documents.map((text, place) =>
-      element("article", "", element("h4", "", `Source ${place + 1}`), coloured(text, cluster.topics))));
+      element("article", "", element("h4", "", `Source ${place + 1}`), coloured(text, cluster.topics, droppedFrom, "dropped"))));
     const others = cluster.summaries.filter((summary) => summary !== own(cluster));
     root.querySelector(".summaries").replaceChildren(...[own(cluster), ...others].map((each) => card(cluster, each)));
     root.querySelectorAll(".sides > div").forEach((side) => side.scrollTo(0, 0));
@@ -63,9 +94,10 @@ function makeExplorer(root) {
 
   function showWorst() {
     const listed = [...data.clusters.entries()].filter(([, cluster]) => own(cluster));
-    listed.sort(([, a], [, b]) => own(a).topics_kept - own(b).topics_kept);
+    const metric = listed.every(([, cluster]) => "faithfulness" in own(cluster)) ? "faithfulness" : "topics_kept";
+    listed.sort(([, a], [, b]) => own(a)[metric] - own(b)[metric]);
     clusters.replaceChildren(...listed.map(([place, cluster]) =>
-      new Option(`${cluster.id}: topics kept ${own(cluster).topics_kept.toFixed(3)}`, place)));
+      new Option(`${cluster.id}: ${SCORE_NAMES[metric]} ${own(cluster)[metric].toFixed(3)}`, place)));
     show();
   }
 
