@@ -39,6 +39,26 @@ class TwoOnGPU(One):
     def step(self):
         return Write(value=2)
 """
+METRIC_WITH_REMARKS = """
+from functools import cache
+from topickeep.metrics import Metric, Remark
+
+def numbers(sources):
+    @cache
+    def number_of(cluster_id):
+        with open("calls.txt", "a") as file:
+            file.write(f"{cluster_id}\\n")
+        return int(cluster_id[1:])
+    return number_of
+
+class Picky(Metric):
+    higher_is_better = True
+    gpu = True
+
+    def score_all(self, batch):
+        batch.remarks |= {cluster.id: [Remark(f"about {cluster.id}", "", 1)] for cluster in batch.clusters}
+        return [batch.sources.once(numbers)(cluster.id) for cluster in batch.clusters]
+"""
 PLAIN_RULE = """
 rule head:
     input: "results/news/leaderboard.csv"
@@ -107,6 +127,18 @@ def test_each_metric_has_its_own_model_and_job_and_scores_a_summary_once(project
     project.add_system("mine", {"method": "mine:Gated"})
     project.run(BOARD)
     assert len(project.calls()) == 2 * 23
+
+
+def test_a_gpu_metric_is_sharded_by_cluster_and_publishes_its_remarks(project):
+    (project.folder / "models.py").write_text(METRIC_WITH_REMARKS)
+    project.configure(metrics=["models:Picky"], rank_by="models:Picky")
+    project.change_dataset(shards=3)
+    assert project.run(BOARD, "results/news/remarks.parquet", "results/news/scores.parquet").jobs["score_gpu"] == 3
+    scores = project.table("scores.parquet").query("metric == 'picky' and system == 'lead'")
+    assert scores.value.tolist() == [number for number in range(24) if number != 5]
+    remarks = project.table("remarks.parquet").query("system == 'lead'")
+    assert remarks.text.tolist() == [f"about {cluster_id}" for cluster_id in scores.id]
+    assert len(project.calls()) == 23  # Each cluster's side was worked out once, for all six rows.
 
 
 def test_a_users_plain_rule_follows_our_results(project):

@@ -40,16 +40,16 @@ def test_the_report_sorts_explores_and_asks_for_nothing(marked_up):
 
         board = page.locator("table").first
         for descending in False, True:
-            board.get_by_role("button", name="Random extract").click()
+            board.get_by_role("button", name="KL", exact=True).click()
             values = list(map(float, board.locator("td:nth-child(5)").all_inner_texts()))
             assert values == sorted(values, reverse=descending)
             assert len(set(values)) > 1
 
         page.select_option("select.system", "lead")
         listed = [float(text.rpartition(" ")[2]) for text in page.locator("select.cluster option").all_inner_texts()]
-        assert listed == sorted(listed, reverse=True)
+        assert listed == sorted(listed)
         page.click("button.next")
-        assert page.inner_text("article.chosen h4").startswith(f"lead: KL {listed[1]:.3f}, content kept 0.")
+        assert page.inner_text("article.chosen h4").startswith(f"lead: topics kept {listed[1]:.3f}, KL 0.")
         assert page.locator(".sources mark").count() > 10
         assert "Dropped:" in page.inner_text("article.chosen")
         assert MARKUP in page.inner_text(".sources")

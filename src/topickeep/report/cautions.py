@@ -155,6 +155,6 @@ def _topic_model(options: dict[str, Any]) -> Iterator[str]:
     if seeds == 1:
         yield "With one seed, the intervals and tests leave out the error that comes from fitting the topics."
     elif seeds < FEWEST_SEEDS:
-        yield f"With only {seeds} seeds, single summaries' scores are noisy."
+        yield f"With only {seeds} seeds, single summaries' scores are noisy, and the tests are less exact."
     if options["fit_on"] == "all":
         yield "KL's topic model was fitted on the summaries too, so adding or removing a system moves every KL."

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from topickeep.analysis.stats import DRAWS
 from topickeep.report.overview import source_audit
 from topickeep.report.standings import Results, ranking_metric
 from topickeep.topics.kept import model as kept
@@ -96,10 +95,14 @@ def _divergences(about: dict[str, Any]) -> str:
 
 
 def _statistics() -> Iterator[str]:
-    yield f"Intervals are 95% percentiles of {DRAWS:,} bootstrap draws of clusters and seeds."
     yield (
-        "Systems were compared by paired t-tests with clusters and seeds as random effects, with Holm's correction"
-        " over all pairs for each metric."
+        "Intervals are 95% t intervals with clusters and seeds as crossed random effects, widened on the side of a"
+        " skewed score's long tail."
+    )
+    yield (
+        "Systems were compared on their shared clusters by paired tests of the mean difference and, where the mean bore"
+        " them out, of its signed ranks; the smaller p-value was corrected for the two tests, then by Holm's method"
+        " over each metric's pairs."
     )
 
 
