@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.stats import rankdata, spearmanr
 from studies import scored_by, stories, write_jsonl
@@ -14,6 +14,7 @@ import topickeep
 from topickeep.analysis.agreement import agreement
 from topickeep.cli import main
 from topickeep.core.records import Cluster
+from topickeep.metrics import Sources
 from topickeep.metrics.content_kept import ContentKept, synonyms
 from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
 
@@ -45,6 +46,10 @@ def test_the_ends_of_the_scale():
     assert values == pytest.approx([0, 0, 1])
     assert dropped[2] == ("2", "", "")
     assert np.isnan(kept("It is.", documents=["So it is."])[0]).all()
+
+
+def test_sources_that_are_all_junk_give_no_score():
+    assert np.isnan(kept("A dam.", documents=["Please enable JavaScript in your browser."])[0]).all()
 
 
 def test_word_order_and_inflection_do_not_matter_but_importance_does():
@@ -91,8 +96,10 @@ def test_an_article_scraped_twice_is_no_more_important():
         max_size=5,
     )
 )
-def test_a_score_is_within_bounds_and_depends_on_its_own_cluster_alone(texts):
+def test_a_score_is_within_bounds_and_without_junk_depends_on_its_own_cluster_alone(texts):
     clusters = [Cluster(str(n), [f"{text} storm", *texts[:n]]) for n, text in enumerate(texts)]
+    groups = [clusters, *([cluster] for cluster in clusters)]
+    assume(not any(Sources(group).content.junk.sentences for group in groups))
     together, all_dropped = scored_by(ContentKept(), clusters, texts[::-1])
     for summary, cluster, value, dropped in zip(
         texts[::-1], clusters, together["content_kept"], all_dropped, strict=True

@@ -220,3 +220,13 @@ def test_prepare_saves_verdicts_that_match_its_tokens(tmp_path, drop_flagged):
 def test_the_patterns_count_in_the_key_of_whatever_uses_them():
     modules = fingerprint(frozenset({"topickeep.stages.prepare"})).modules
     assert "wording.toml" in {Path(module.path).name for module in modules.values()}
+
+
+@pytest.mark.parametrize("questions", [[""] * 6, ["Who?", "What was said?", "Where were shops shut?", "Why so?"]])
+def test_one_story_under_several_ids_is_no_junk(questions):
+    story = (
+        "A storm broke the dam above Marlow on Monday, and the river flooded the town. A bakery stayed open. Rescuers"
+        " took 40 children from a school by boat. The mayor said that the dam had been weak for years."
+    )
+    sources = Tokenized.of([[f"{question} {story}"] for question in questions], split_sentences)
+    assert not find_junk(sources).sentences.any()

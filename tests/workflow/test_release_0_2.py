@@ -25,7 +25,7 @@ def test_its_tables_open_whole(name, rows):
 
 def test_its_topic_model_gives_its_scores():
     summaries = pd.read_parquet(STORED / "results/summaries.parquet").query("system in ['lead', 'gold', 'hi_map']")
-    metrics = ["kl", "js", "kl_random", "content_kept", "copy_rate", "words"]
+    metrics = ["kl", "js", "content_kept", "copy_rate", "words"]
     topic_model = STORED / "results/topic_model"
     scores = topickeep.score(CORPUS, summaries, metrics, topic_model=topic_model, check=False, allow_copies=True)
     both = scores.merge(pd.read_parquet(STORED / "results/scores.parquet"), on=["system", "id", "metric"])

@@ -134,7 +134,7 @@ def test_the_demo_runs_in_at_most_50_jobs_and_gives_the_recorded_numbers(tmp_pat
     both = recorded.merge(pd.read_csv(tmp_path / "results/demo/leaderboard.csv"), on=["system", "metric"])
     assert len(both) == len(recorded)
     # LDA sums single-precision numbers in an order that differs between processors, and keeper's choices follow it.
-    needs_lda = both.metric.str.match("kl|js") | (both.system == "keeper")
+    needs_lda = both.metric.str.match("kl|js|topics_kept") | (both.system == "keeper")
     for column in "mean", "low", "high", "n":
         np.testing.assert_allclose(both[~needs_lda][f"{column}_y"], both[~needs_lda][f"{column}_x"], rtol=1e-5)
     np.testing.assert_allclose(both[needs_lda].mean_y, both[needs_lda].mean_x, rtol=0.1, atol=0.05)

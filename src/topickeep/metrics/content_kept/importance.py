@@ -29,7 +29,8 @@ class Importance:
         self.sentence_has = count_known(self.terms, documents.sentence_starts, width).sign()  # sentences x terms
         mention_weights = prominence(places_within(documents.text_starts), half_place) * _is_first_copy(documents)
         sentences = np.arange(len(mention_weights))
-        mentions = csr_array((mention_weights, sentences, documents.group_sentences))  # clusters x sentences
+        shape = len(documents.group_starts) - 1, len(sentences)
+        mentions = csr_array((mention_weights, sentences, documents.group_sentences), shape)  # clusters x sentences
         self.weights = (mentions @ self.sentence_has).power(power).sorted_indices()  # clusters x terms
 
     @classmethod

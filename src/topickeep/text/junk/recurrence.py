@@ -17,6 +17,7 @@ FEWEST_WORDS = 5  # Shorter sentences recur by chance.
 LEAST_CLUSTERS = 3  # in which a sentence must occur to count as recurring
 COMMON_SHARE = 0.1  # of the clusters, in which text must occur to count as common,
 COMMON_CLUSTERS = 5  # and their fewest number
+LEAST_OWN_TEXT = 0.2  # the stems that a cluster needs to judge a passage, as a share of the passage's
 UNRELATED = 0.025  # cosine
 RELATED = 0.1  # a cosine that is always enough, since a corpus may have a single subject
 USUALLY = 0.8  # the share of a short sentence's copies that must stand beside a notice
@@ -33,7 +34,7 @@ def with_recurring_notices(sources: Tokenized, stems: Stems, is_known: Mask) -> 
     # One sentence of an abstract may suit nothing, so those that always come together are judged together.
     marks = np.random.default_rng(0).integers(2**40, size=holders.shape[1])  # (clusters,)
     _, passages = np.unique((holders @ marks)[openings[is_suspect]], return_inverse=True)  # (suspects,)
-    is_misfit = _is_misfit(sources, stems, is_suspect, passages, is_trusted=~is_suspect & ~is_known)  # (passages,)
+    is_misfit = _is_misfit(sources, stems, is_suspect, passages, is_trusted=~recurs & ~is_known)  # (passages,)
     is_notice = is_known.copy()
     is_notice[is_suspect] |= is_misfit[passages]
 
@@ -96,7 +97,9 @@ def _is_misfit(sources: Tokenized, stems: Stems, is_suspect: Mask, passages: Num
     copy_passages, copy_clusters = np.divmod(copies, cluster_count)
     copy_texts = stems.vectors(is_suspect, copy_numbers, len(copies), idf)  # copies x stems
     cosines = dots_with_own(copy_texts, copy_clusters, own_texts)  # (copies,)
-    is_judged = np.diff(own_texts.indptr)[copy_clusters] > 0
+    # A corpus may list one article under several ids, with little more beside it than a question.
+    own_stems = np.diff(own_texts.indptr)[copy_clusters]
+    is_judged = own_stems > LEAST_OWN_TEXT * np.diff(copy_texts.indptr)
 
     # Few works are cited everywhere, so a common passage must also suit its own cluster better than the average one.
     is_common = _is_common(np.bincount(copy_passages), cluster_count)[copy_passages]
