@@ -8,11 +8,11 @@ from tiny_models import CONFIGS, save, tokenizer
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
 from topickeep.neural.hub import Download
+from topickeep.neural.pretrained.engines import WithTransformers
+from topickeep.neural.pretrained.model_settings import _precision, settle
+from topickeep.neural.pretrained.prompts import Prompter
 from topickeep.summarizers import Workload, run
 from topickeep.summarizers.pretrained import Pretrained
-from topickeep.summarizers.pretrained.engines import WithTransformers
-from topickeep.summarizers.pretrained.model_settings import _precision, settle
-from topickeep.summarizers.pretrained.prompts import Prompter
 
 CLUSTERS = [Cluster("long", ["river " * 100, "ballot " * 100, "bank loan"]), Cluster("short", ["goal coach league"])]
 
@@ -43,7 +43,7 @@ def test_a_long_input_is_shared_among_documents_and_primera_gets_its_separators(
     assert words.decode(tokens) == "river river river <doc-sep> ballot ballot ballot <doc-sep> bank loan <doc-sep> </s>"
     assert kept == 8 / 202
     model = save("led", tmp_path)
-    inputs = WithTransformers(model, settle(Pretrained(model=model), model, 6)).inputs([tokens])
+    inputs = WithTransformers(model, settle(model, 8)).inputs([tokens])
     assert inputs["global_attention_mask"][0].nonzero().ravel().tolist() == [0, 3, 7, 10]
 
 
@@ -62,7 +62,7 @@ def test_a_score_that_is_not_finite_is_an_error(engine, tmp_path):
 
 
 def test_t5_does_not_get_float16_on_a_v100(monkeypatch):
-    monkeypatch.setattr("topickeep.summarizers.pretrained.model_settings.number_type", lambda *_: torch.float16)
+    monkeypatch.setattr("topickeep.neural.pretrained.model_settings.number_type", lambda *_: torch.float16)
     found = [_precision("auto", SimpleNamespace(model_type=family, dtype=None)) for family in ("t5", "bart")]
     assert found == ["float32", "float16"]
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from topickeep.core.errors import InputError
 from topickeep.core.progress import log
+from topickeep.store import paid
 
 
 class Scratch(logging.Filter):
@@ -39,7 +40,8 @@ class Scratch(logging.Filter):
 
 @contextmanager
 def scratch_folder() -> Iterator[Scratch]:
-    with tempfile.TemporaryDirectory(prefix="topickeep-") as folder:
+    """For the length of one call, whose paid answers outlast it if it fails."""
+    with tempfile.TemporaryDirectory(prefix="topickeep-") as folder, paid.kept_until_done():
         scratch = Scratch(Path(folder))
         log.addFilter(scratch)
         try:

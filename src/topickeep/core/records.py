@@ -62,6 +62,13 @@ class Measure(NamedTuple):
     higher_is_better: bool | None  # None for values that only describe, such as a length
 
 
+class Request(NamedTuple):
+    """The expected size of one request to a server."""
+
+    input_tokens: int
+    output_tokens: int
+
+
 class Remark(NamedTuple):
     """One statement that cost a summary part of its score."""
 

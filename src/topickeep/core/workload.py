@@ -37,7 +37,7 @@ class Reason(NamedTuple):
 class Explained(NamedTuple):
     """A summary, with why each of its sentences is there, or with figures about how it was made."""
 
-    summary: str
+    summary: str | None  # None where the system has none, and the figures say why
     reasons: list[Reason]
     measures: Mapping[str, float] = {}  # they become metrics
 

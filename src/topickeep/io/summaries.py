@@ -19,18 +19,19 @@ LAYOUT = parquet.schema(
 
 
 def write_summaries(path: Path, summaries: Iterable[Written]) -> None:
-    """Clusters that got no summary are left out."""
+    """A cluster that got no summary is left out, unless the system reported figures for it."""
     rows = [
         written._replace(reasons=[Reason(*reason) for reason in written.reasons])
         for written in summaries
-        if written.summary is not None
+        if written.summary is not None or written.measures
     ]
     parquet.write_rows(path, LAYOUT, rows, parquet.SHARD_ROWS)
 
 
 def read_summaries(path: Path) -> dict[str, str]:
     table = parquet.read(path, "id", "summary")
-    return dict(zip(table["id"].to_pylist(), table["summary"].to_pylist(), strict=True))
+    rows = zip(table["id"].to_pylist(), table["summary"].to_pylist(), strict=True)
+    return {cluster_id: summary for cluster_id, summary in rows if summary is not None}
 
 
 def read_reasons(path: Path) -> list[tuple[str, Reason]]:
@@ -51,4 +52,4 @@ def read_measures(path: Path) -> dict[str, dict[str, float]]:
 def read_with_markup(path: Path) -> list[tuple[str, dict[str, int]]]:
     """Each summary, with how much markup of each kind was removed from it."""
     rows = parquet.read(path, "summary", "markup").to_pylist()
-    return [(row["summary"], dict(row["markup"])) for row in rows]
+    return [(row["summary"], dict(row["markup"])) for row in rows if row["summary"] is not None]

@@ -24,7 +24,7 @@ from topickeep.jobs.job import Call, Job, Paths, flat
 from topickeep.jobs.watching import Watch
 from topickeep.jobs.workspace import follow, link_outputs, linked_contents
 from topickeep.stages import Outputs
-from topickeep.store import entries, params
+from topickeep.store import entries, paid, params
 from topickeep.store.entries import MANIFEST, UNFINISHED, Entry
 from topickeep.store.journal import Journals
 from topickeep.store.locks import lock
@@ -91,7 +91,8 @@ def _make(
         journals = Journals(store, job.name, call.identity, call.forced, watch.loaded)
         draft = stack.enter_context(entries.draft(store))
         try:
-            _call_stage(job, call, draft, inputs, {"scratch": scratch, "journals": journals})
+            with paid.kept_by(journals.open_paid):
+                _call_stage(job, call, draft, inputs, {"scratch": scratch, "journals": journals})
         finally:
             _check_files(watch, journals)
         watch.check_code()

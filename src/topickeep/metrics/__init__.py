@@ -1,13 +1,13 @@
 """Metrics that need no topic model. Each file here is one of them; its fields are its settings."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, Self
 
 from topickeep.core import plugins
 from topickeep.core.errors import InputError, at
-from topickeep.core.records import Cluster, Measure, Remark
+from topickeep.core.records import Cluster, Measure, Remark, Request
 from topickeep.core.workload import Step
 from topickeep.metrics._batch import Batch, Sources
 
@@ -25,6 +25,7 @@ class Metric(plugins.Options):
     reads_references: ClassVar[bool] = True  # where it does not, mending a reference does not rerun it
     parsed: ClassVar[bool] = False  # needs `batch.sources.spacy_model`, and so English
     gpu: ClassVar[bool] = False
+    sharded: ClassVar[bool] = True  # False where more jobs would only crowd one server
     seconds_per_megabyte: ClassVar[float] = 1.0  # of source text, for one system; sizes the time limit
     mem_mb: ClassVar[int] = 1000  # besides the dataset
     # How many summaries `score_all` gets at once. Each one's score is kept as soon as its batch is done.
@@ -46,6 +47,11 @@ class Metric(plugins.Options):
         return {cls.name(): Measure(cls.title or cls.name(), cls.higher_is_better)}
 
     @classmethod
+    def reported_with(cls, name: str) -> list[str]:
+        """The measures without which that one would mislead. Whoever asks for it gets them too."""
+        return []
+
+    @classmethod
     def works_in_batches(cls) -> bool:
         return cls.score_all is not Metric.score_all
 
@@ -63,6 +69,10 @@ class Metric(plugins.Options):
             with at(f"at cluster '{cluster.id}'"):
                 values.append(self.score(cluster, summary))
         return values
+
+    def requests(self, cluster: Cluster, words: int, names: Sequence[str]) -> list[Request]:
+        """What those measures of one summary of so many words would cost at a server, for a dry run's estimate."""
+        return []
 
     def signature(self) -> str:
         """The settings that decide the values. Only scores with the same signature are compared."""

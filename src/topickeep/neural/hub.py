@@ -13,12 +13,12 @@ from topickeep.core.workload import Step, Workload
 SETTINGS = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
 
 
-def _name_or_folder(model: str | Path) -> str | Path:
+def name_or_folder(model: str | Path) -> str | Path:
     path = Path(model).expanduser()
     return path if path.is_dir() or str(model).startswith((".", "/", "~")) else model
 
 
-NameOrFolder = Annotated[str | Path, AfterValidator(_name_or_folder)]
+NameOrFolder = Annotated[str | Path, AfterValidator(name_or_folder)]
 
 
 class Download(Step):

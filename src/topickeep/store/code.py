@@ -17,6 +17,7 @@ from topickeep.store.syntax import read_source
 # These move data, check it or report on it, and never change it.
 CARRIERS = (
     "huggingface_hub",
+    "openai",
     "pooch",
     "pyarrow",
     "pydantic",

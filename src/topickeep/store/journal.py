@@ -3,6 +3,7 @@
 A journal is a folder with a file for each job that added to it. A line holds a checksum, a key and a JSON value.
 """
 
+import contextlib
 import json
 import os
 import time
@@ -42,6 +43,12 @@ class Journals:
         self.opened.append(Journal(self.store / JOURNALS / f"{self.name}-{key}", self.forced, self.loaded))
         return self.opened[-1]
 
+    def open_paid(self, seller: list[str]) -> "Journal":
+        """For a server's answers, which neither the plug-in's options nor its code decide."""
+        key = digest_of(seller)[:KEY_LENGTH]
+        self.opened.append(Journal(self.store / JOURNALS / f"{self.name}-{key}", self.forced, loaded={}))
+        return self.opened[-1]
+
     @staticmethod
     def known_by(fact: Any) -> Any:
         if not isinstance(fact, Path):
@@ -55,6 +62,7 @@ class Journal:
         self.folder = folder
         self.loaded = loaded
         self.values: dict[bytes, bytes] = {}
+        self.keys_by_file: dict[Path, list[bytes]] = {}
         # Files are numbered, and a later one overrides an earlier one. A forced job sees only its own run's.
         # What a forced job makes counts for other runs only once it is done, or old and new values would mix.
         files = sorted(folder.glob("[0-9]*"))
@@ -78,6 +86,25 @@ class Journal:
         if missing:
             self._append(zip(missing, make(list(missing.values())), strict=True))
         return [json.loads(self.values[key]) for key in keys]
+
+    def get(self, key: str) -> Any:
+        """The value under a digest, or None. With `add`, this is for values that arrive in any order."""
+        if key.encode() not in self.values:
+            return None
+        self.kept_keys.add(key.encode())
+        return json.loads(self.values[key.encode()])
+
+    def add(self, key: str, value: Any) -> None:
+        self._append([(key.encode(), value)])
+
+    def discard_used(self) -> None:
+        """Forget what this job added, and each earlier file of which it used every value."""
+        self.retract()
+        for path, keys in self.keys_by_file.items():
+            if self.kept_keys.issuperset(keys):
+                path.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # Other files remain.
+            self.folder.rmdir()
 
     def finish(self) -> None:
         """Let a forced job's values stand, with those that its earlier attempts made."""
@@ -107,6 +134,7 @@ class Journal:
 
     def _read(self, path: Path) -> None:
         """Up to a line that is damaged or cut short, or to one whose code has changed since."""
+        self.keys_by_file[path] = []
         with path.open("rb") as file:
             for line in file:
                 _, _, record = line.rstrip(b"\n").partition(b" ")
@@ -115,6 +143,7 @@ class Journal:
                     return
                 if key != LOADED:
                     self.values[key] = value
+                    self.keys_by_file[path].append(key)
                     continue
                 loaded = json.loads(value)
                 if any(code.file_digest(name) != sha for name, sha in loaded.items()):

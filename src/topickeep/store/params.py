@@ -37,11 +37,17 @@ def encode(value: Any) -> Any:
         case set() | frozenset():
             return sorted(map(encode, value), key=json.dumps)
     if hasattr(value, "model_dump"):
-        options = encode(value.model_dump(by_alias=True, round_trip=True))
-        return {"$plugin": [{"$module": type(value).__module__}, type(value).__name__, options]}
+        return {"$plugin": [{"$module": type(value).__module__}, type(value).__name__, _encode_options(value)]}
     from pydantic_core import to_jsonable_python
 
     return encode(to_jsonable_python(value))
+
+
+def _encode_options(plugin: Any) -> Any:
+    unkeyed = getattr(plugin, "unkeyed", ())
+    options = plugin.model_dump(by_alias=True, round_trip=True)
+    pairs = [[name, {"$unkeyed": encode(item)} if name in unkeyed else encode(item)] for name, item in options.items()]
+    return {"$dict": pairs}
 
 
 def decode(value: Any) -> Any:
@@ -49,7 +55,8 @@ def decode(value: Any) -> Any:
         module, class_name, options = parts
         return getattr(module, class_name).model_validate(options)
 
-    return _rewrite(value, {"$file": Path, "$module": importlib.import_module, "$dict": dict, "$plugin": plugin})
+    plain = _rewrite(value, {"$unkeyed": lambda setting: setting})
+    return _rewrite(plain, {"$file": Path, "$module": importlib.import_module, "$dict": dict, "$plugin": plugin})
 
 
 def tagged(value: Any, tag: str) -> Iterator[Any]:
@@ -68,7 +75,8 @@ def is_plugin(value: Any) -> bool:
 def parts(params: Mapping[str, Any]) -> dict[str, str]:
     """The digest of each encoded parameter, with files by their content. A plug-in's options count one by one."""
     digests = {}
-    for name, value in params.items():
+    for name, whole_value in params.items():
+        value = _rewrite(whole_value, {"$unkeyed": lambda _: None})
         if is_plugin(value):
             module, class_name, options = value["$plugin"]
             digests[f"the class of `{name}`"] = digest_of([module, class_name])

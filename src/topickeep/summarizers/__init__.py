@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from topickeep.core.errors import InputError, at
 from topickeep.core.progress import track
-from topickeep.core.records import Cluster
+from topickeep.core.records import Cluster, Request
 from topickeep.core.workload import Explained, Reason, Step, Workload, Written
 from topickeep.text.budget import extract
 from topickeep.text.outputs import clean_summary
@@ -22,6 +22,7 @@ class Summarizer(Step):
     """Override `summarize`, or `summarize_all` to work in batches. The class variables say what its jobs need."""
 
     light: ClassVar[bool] = False  # so quick that one job always takes the whole dataset
+    sharded: ClassVar[bool] = True  # False where more jobs would only crowd one server
     learns: ClassVar[bool] = False  # needs its own `train` to run first
     default_words: ClassVar[int | None] = None  # its budget where the dataset sets none
     batch: ClassVar[int] = 1  # shards hold whole batches, since a batch's members affect each other's rounding
@@ -35,6 +36,10 @@ class Summarizer(Step):
     def summarize_all(self, work: Workload) -> Iterable[str | Explained | None]:
         """One summary for each cluster, in order, or None where the system has none. Each is kept once yielded."""
         return (self.summarize(cluster, work.words) for cluster in work.clusters)
+
+    def requests(self, cluster: Cluster, words: int) -> list[Request]:
+        """What that cluster would cost at a server, for a dry run's estimate."""
+        return []
 
     def for_dataset(self, name: str) -> Self | None:
         """This system as it applies to one dataset, or None if it does not."""

@@ -51,4 +51,5 @@ def _settings(fanout: Fanout, dataset: str, label: str) -> str:
     options |= {key: value for key, value in changed.items() if isinstance(value, bool)}
     if fanout.words(dataset, label) != fanout.study.datasets[dataset].words:
         options["words"] = fanout.words(dataset, label)
-    return ", ".join([kind(system), *(f"{key} = {value}" for key, value in options.items())])
+    shown = [f"{key} = {value}" for key, value in options.items() if key not in system.unkeyed]
+    return ", ".join([kind(system), *shown])

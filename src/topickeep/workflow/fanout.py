@@ -66,7 +66,9 @@ class Fanout:
 
     def shards(self, dataset: str, label: str) -> int:
         system = self.systems(dataset)[label]
-        return 1 if system.light else self._shards(dataset, system.seconds(self.megabytes(dataset)))
+        if system.light or not system.sharded:
+            return 1
+        return self._shards(dataset, system.seconds(self.megabytes(dataset)))
 
     def annotation_shards(self, dataset: str) -> int:
         return self._shards(dataset, ANNOTATE_SECONDS * self.megabytes(dataset))

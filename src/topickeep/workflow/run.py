@@ -106,7 +106,7 @@ class Run:
         with _exit_on_bad_input():
             self._restate_command(self.survey, outdated_rule, publish_rule)
             self.survey.lay_out_workspace()
-        self.survey.say_why()
+        self.survey.say_why(self.fanout)
 
     @property
     def results(self) -> list[str]:

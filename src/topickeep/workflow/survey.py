@@ -13,7 +13,9 @@ from topickeep.core.errors import InputError
 from topickeep.jobs import publishing
 from topickeep.jobs.job import find_stored, flat
 from topickeep.jobs.workspace import Plan, Workspace, link_outputs
+from topickeep.workflow.bills import bill
 from topickeep.workflow.command import Command
+from topickeep.workflow.fanout import Fanout
 from topickeep.workflow.graph import WILDCARD, Graph, Node, with_downstream, with_upstream
 from topickeep.workflow.reasons import why_due
 
@@ -112,16 +114,18 @@ class Survey:
         undecided = [(node.job.family, node.job.name) for node in self.due()]
         path.write_text(json.dumps({"used": used, "undecided": undecided}))
 
-    def say_why(self) -> None:
+    def say_why(self, fanout: Fanout) -> None:
         """A line for each expensive piece of work. Its shards share one."""
         lines: dict[str, str] = {}
         for node in self.due():
             if node.stage.explains(node.wildcards):
                 values = [value for wildcard, value in node.wildcards.items() if wildcard != "shard"]
-                reason = why_due(node, self.stored, node.job.id in self.forced, self.study.store)
-                lines.setdefault(" ".join([node.stage.family, *values]), reason)
-        for title, reason in lines.items():
-            print(f"Due: {title}: {reason}.", file=sys.stderr)
+                title = " ".join([node.stage.family, *values])
+                if title not in lines:
+                    reason = why_due(node, self.stored, node.job.id in self.forced, self.study.store)
+                    lines[title] = f"{reason}.{bill(fanout, node.stage.family, node.wildcards)}"
+        for title, line in lines.items():
+            print(f"Due: {title}: {line}", file=sys.stderr)
 
     def _wanted(self, targets: list[str]) -> set[str]:
         """The jobs that those targets need. One that is not ours, such as a rule of the user's, may need any."""

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topickeep.core.workload import Explained, Workload
+from topickeep.neural.pretrained.engines import WithCTranslate2, WithTransformers, generate
+from topickeep.neural.pretrained.model_settings import Settings, settle
+from topickeep.neural.pretrained.prompts import Prompter, default_prompt
 from topickeep.neural.shrinking import Shrinking
 from topickeep.summarizers.pretrained.conversion import CONVERTED
-from topickeep.summarizers.pretrained.engines import Tokens, WithCTranslate2, WithTransformers
-from topickeep.summarizers.pretrained.model_settings import Settings, settle
-from topickeep.summarizers.pretrained.prompts import Prompter, default_prompt, most_positions
 from topickeep.text.budget import whole_sentences
 from topickeep.text.outputs import clean_summary
+from topickeep.text.prompts import TOKENS_PER_WORD, with_words
 
 if TYPE_CHECKING:
     from topickeep.summarizers.pretrained import Pretrained
@@ -20,21 +21,16 @@ if TYPE_CHECKING:
 def summaries(options: "Pretrained", work: Workload) -> Iterator[Explained]:
     """Each cluster's summary, with the share of its tokens that the model read."""
     folder = _model_folder(options, work)
-    settings = settle(options, folder, work.words)
+    settings = settle(folder, round(TOKENS_PER_WORD * work.words), options.min_tokens, options.beam, options.precision)
     engine = _engine(folder, settings, work)
-    prompter = _prompter(options, settings, work.words)
-
-    def generate(pieces: list[Tokens]) -> list[list[int]]:
-        outputs = []
-        for piece in pieces:
-            outputs += engine(piece)
-        return outputs
+    template = with_words(options.prompt or default_prompt(settings.config), work.words)
+    prompter = Prompter.for_model(settings, template, options.input_tokens)
 
     shrinking = Shrinking()
     for start in range(0, len(work.clusters), options.batch):
         clusters = work.clusters[start : start + options.batch]
         prompts = [prompter(cluster.documents) for cluster in clusters]
-        outputs = shrinking.run([prompt.tokens for prompt in prompts], generate)
+        outputs = generate(engine, [prompt.tokens for prompt in prompts], shrinking)
         for prompt, output in zip(prompts, outputs, strict=True):
             text = clean_summary(settings.tokenizer.decode(output, skip_special_tokens=True))
             yield Explained(whole_sentences(text, work.words), [], {"input_kept": prompt.input_kept})
@@ -53,17 +49,3 @@ def _engine(folder: Path, settings: Settings, work: Workload) -> WithCTranslate2
     if work.model and (work.model / CONVERTED).exists():
         return WithCTranslate2(work.model / CONVERTED, settings)
     return WithTransformers(folder, settings)
-
-
-def _prompter(options: "Pretrained", settings: Settings, words: int) -> Prompter:
-    is_causal = not settings.config.is_encoder_decoder
-    limit = most_positions(settings.config, settings.tokenizer)
-    if is_causal:  # The summary takes its positions after the prompt.
-        limit -= settings.generation.max_new_tokens
-    if options.input_tokens:
-        limit = min(limit, options.input_tokens)
-
-    template = options.prompt or default_prompt(settings.config)
-    template = template.replace("{words}", str(words))
-    chat = is_causal and bool(settings.tokenizer.chat_template)
-    return Prompter(settings.tokenizer, template, limit, chat)

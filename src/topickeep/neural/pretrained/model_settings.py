@@ -1,8 +1,8 @@
-"""How a pretrained model is run: its own settings, with the user's changes and the dataset's length."""
+"""How a pretrained model is run: its own settings, with the user's changes and the answer's length."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 from transformers import GenerationConfig
@@ -10,11 +10,6 @@ from transformers import GenerationConfig
 from topickeep.devices import device
 from topickeep.neural.hub import load
 from topickeep.neural.precision import number_type
-
-if TYPE_CHECKING:
-    from topickeep.summarizers.pretrained import Pretrained
-
-TOKENS_PER_WORD = 1.4
 
 # Only these of the model's settings for generation are taken over, which leaves out all that concern sampling.
 INHERITED_SETTINGS = (
@@ -38,24 +33,25 @@ class Settings:
     precision: str
 
 
-def settle(options: "Pretrained", folder: Path, words: int) -> Settings:
-    """The settings with which the model in `folder` writes summaries of so many words."""
+def settle(
+    folder: Path, longest: int, shortest: int | None = None, beam: int | None = None, precision: str = "auto"
+) -> Settings:
+    """The settings with which the model in `folder` writes up to `longest` tokens. None takes the model's own."""
     config = load("AutoConfig", folder)
     tokenizer = load("AutoTokenizer", folder)
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-    generation = _generation(options, folder, words, tokenizer.pad_token_id)
-    precision = _precision(options.precision, config)
-    return Settings(config, tokenizer, generation, device(), precision)
+    generation = _generation(folder, longest, shortest, beam, tokenizer.pad_token_id)
+    return Settings(config, tokenizer, generation, device(), _precision(precision, config))
 
 
-def _generation(options: "Pretrained", folder: Path, words: int, pad_token_id: int | None) -> GenerationConfig:
+def _generation(
+    folder: Path, longest: int, shortest: int | None, beam: int | None, pad_token_id: int | None
+) -> GenerationConfig:
     # Older models keep these settings in config.json.
     file_name = "generation_config.json" if (folder / "generation_config.json").exists() else "config.json"
     model_defaults = load("GenerationConfig", folder, config_file_name=file_name)
     inherited = {name: getattr(model_defaults, name) for name in INHERITED_SETTINGS}
 
-    longest = round(TOKENS_PER_WORD * words)
-    shortest = options.min_tokens
     if shortest is None:
         shortest = model_defaults.min_length or 1
 
@@ -63,7 +59,7 @@ def _generation(options: "Pretrained", folder: Path, words: int, pad_token_id: i
         **inherited,
         pad_token_id=pad_token_id,
         do_sample=False,
-        num_beams=options.beam or model_defaults.num_beams or 1,
+        num_beams=beam or model_defaults.num_beams or 1,
         min_new_tokens=min(shortest, longest),
         max_new_tokens=longest,
     )

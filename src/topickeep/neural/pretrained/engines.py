@@ -9,8 +9,9 @@ import torch
 
 from topickeep.core.errors import InputError
 from topickeep.neural.hub import load
-from topickeep.summarizers.pretrained.model_settings import Settings
-from topickeep.summarizers.pretrained.prompts import PRIMERA_SEPARATOR
+from topickeep.neural.pretrained.model_settings import Settings
+from topickeep.neural.pretrained.prompts import PRIMERA_SEPARATOR
+from topickeep.neural.shrinking import Shrinking
 
 NOT_FINITE = "the model gave a score that is not finite. It probably overflows; set `precision: float32`."
 Tokens = Sequence[list[int]]  # one list for each prompt of a batch
@@ -120,6 +121,11 @@ class WithTransformers:
             is_global[:, 0] = True
             tensors["global_attention_mask"] = is_global.long()
         return tensors
+
+
+def generate(engine: WithCTranslate2 | WithTransformers, inputs: Tokens, shrinking: Shrinking) -> list[list[int]]:
+    """One batch's outputs, made in smaller pieces if the device's memory runs out."""
+    return shrinking.run(inputs, lambda pieces: [output for piece in pieces for output in engine(piece)])
 
 
 def _require_finite(tokens: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:

@@ -1,0 +1,1 @@
+"""The client for any server that speaks OpenAI's chat protocol. Only `client` loads the `openai` library."""

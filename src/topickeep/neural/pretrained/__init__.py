@@ -1,0 +1,1 @@
+"""Generation with a Hugging Face model, for the summarizer `pretrained` and for a local judge."""
