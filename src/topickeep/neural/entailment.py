@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topickeep.core.errors import InputError
+from topickeep.neural.deberta import PackedDeberta, is_deberta_v3
 from topickeep.neural.encoders import Encoder, Inputs, Padded
 from topickeep.neural.hub import load
 
@@ -24,6 +25,9 @@ class Entailer:
     def __init__(self, folder: Path) -> None:
         self.columns = _columns(load("AutoConfig", folder).id2label, folder)
         self.encoder = Encoder(folder, "AutoModelForSequenceClassification")
+        model = self.encoder.model
+        can_pack = self.encoder.device == "cpu" and is_deberta_v3(model.config)
+        self.packed = PackedDeberta(model, self.encoder.most_tokens) if can_pack else None
 
     def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Probabilities:
         """Pairs x 3: entailment, neutral, contradiction. A model with two labels gives no contradiction."""
@@ -46,7 +50,11 @@ class Entailer:
         return {name: [pair[name][0] for pair in encoded] for name in encoded[0]}
 
     def _classify(self, batch: Padded) -> Probabilities:
-        logits = self.encoder.model(**batch).logits  # pairs x labels
+        if self.packed:
+            lengths = batch["attention_mask"].sum(dim=1).tolist()
+            logits = self.packed.logits(batch["input_ids"][batch["attention_mask"].bool()], lengths)
+        else:
+            logits = self.encoder.model(**batch).logits  # pairs x labels
         probabilities: Probabilities = logits.float().softmax(dim=1).cpu().numpy()
         return probabilities
 
