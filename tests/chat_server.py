@@ -68,3 +68,11 @@ def serving(reply):
         threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
         yield server
         server.shutdown()
+
+
+def rate_by_shared_words(prompt):
+    """A judge that gives more for more of the summary's words in the documents."""
+    documents, _, rest = prompt.partition("<summary>")
+    words = set(rest.partition("</summary>")[0].split())
+    shared = words & set(documents.split())
+    return f"<rating>{1 + round(4 * len(shared) / len(words))}</rating>"

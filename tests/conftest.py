@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from chat_server import rate_by_shared_words, serving
 from hypothesis import settings
 from studies import Project, stories
 
@@ -52,6 +53,19 @@ def server(tmp_path):
         threading.Thread(target=http.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{http.server_port}"
         http.shutdown()
+
+
+@pytest.fixture(scope="session")
+def judge_url():
+    with serving(rate_by_shared_words) as chat:
+        yield chat.url
+
+
+@pytest.fixture(scope="session")
+def roberta(tmp_path_factory):
+    from tiny_roberta import save_roberta  # It loads torch.
+
+    return save_roberta(tmp_path_factory.mktemp("roberta"))
 
 
 @pytest.fixture(scope="session")

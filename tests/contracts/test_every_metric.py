@@ -30,6 +30,10 @@ def metric(request, monkeypatch):
     if request.param.parsed:
         model = request.getfixturevalue("language").spacy_model
         monkeypatch.setattr(studies, "Sources", partial(Sources, spacy_model=model))
+    if request.param is METRICS["judge"]:
+        return request.param(url=request.getfixturevalue("judge_url"), model="shared-words")
+    if request.param is METRICS["bertscore"]:
+        return request.param(model=request.getfixturevalue("roberta"), layer=1)
     return request.param()
 
 
@@ -72,6 +76,7 @@ class TestContract:
         right = values(metric)
         wrong = values(metric, summaries=SUMMARIES[1:] + SUMMARIES[:1])
         rising = [name for name, measure in metric.measures().items() if measure.higher_is_better]
+        rising = [name for name in rising if name != "judge_coherence"]  # It sees the summary alone.
         assert [name for name in rising if sum(right[name]) <= sum(wrong[name])] == []
 
 

@@ -20,7 +20,7 @@ from topickeep.text.words import words
 COPIES = {"gold", "other_cluster", "imported"}  # they hand on texts that others wrote
 KINDS = {name: plugins.find(Summarizer, name, "method") for name in plugins.names(Summarizer) if name not in COPIES}
 GENERATORS = {name: kind for name, kind in KINDS.items() if kind.gpu}
-WRITERS = {name: kind() for name, kind in KINDS.items() if name not in GENERATORS}
+WRITERS = {name: kind() for name, kind in KINDS.items() if name not in {*GENERATORS, "endpoint"}}  # It needs a server.
 WRITERS |= {f"sumy {name}": Sumy(algorithm=name) for name in get_args(Sumy.model_fields["algorithm"].annotation)}
 WRITERS |= {"continuous lexrank": LexRank(threshold=None)}
 

@@ -70,7 +70,8 @@ def test_the_papers_study_is_the_papers():
 
 def test_the_study_of_all_methods_has_them_all():
     study = load((ROOT / "workflow/studies/all_methods.yaml").read_text())
-    assert {kind(system) for system in study.systems.values()} == set(plugins.names(Summarizer)) - {"imported"}
+    need_more = {"imported", "endpoint"}  # the user's files, or their server
+    assert {kind(system) for system in study.systems.values()} == set(plugins.names(Summarizer)) - need_more
 
 
 def test_the_configuration_page_is_current():
