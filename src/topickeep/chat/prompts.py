@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from topickeep.text.prompts import BETWEEN_DOCUMENTS, DOCUMENTS, fit
 
 # A run of Latin letters, of digits or of letters of another alphabet, or any one character, after the space before it.
-ROUGH_TOKEN = re.compile(r"\s*+(?:[A-Za-z]{1,8}|[0-9]{1,2}|[\u0370-\u06ff]{1,2}|\S)|\s+")
+ROUGH_TOKEN = re.compile(r"\s*+(?:[A-Za-z]{1,7}|[0-9]{1,2}|[\u0370-\u06ff]{1,2}|\S)|\s+")
 # With one of these marks, a text could end its turn in the server's chat template.
 CHAT_MARK = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
 

@@ -43,7 +43,7 @@ def _bill(fanout: Fanout, dataset: str, requests_for: Callable[[Cluster], list[R
     input_tokens = scale * sum(request.input_tokens for request in requests)
     output_tokens = scale * sum(request.output_tokens for request in requests)
     return (
-        f" Less any answers that are stored, it needs about {scale * len(requests):,.0f} requests, with"
+        f" Unless it can reuse answers, it needs about {scale * len(requests):,.0f} requests, with"
         f" {_rounded(input_tokens)} tokens in and {_rounded(output_tokens)} out, besides reasoning."
     )
 
