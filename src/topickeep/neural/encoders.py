@@ -69,5 +69,9 @@ def batches_by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]
 def _number_type(device: str, exact: bool) -> torch.dtype:
     if device == "cuda":
         return torch.float16
-    has_bfloat16 = torch.cpu._is_avx512_bf16_supported()  # Other CPUs emulate it, slower than float32.
-    return torch.bfloat16 if has_bfloat16 and not exact else torch.float32
+    return torch.bfloat16 if has_bfloat16() and not exact else torch.float32
+
+
+def has_bfloat16() -> bool:
+    """Whether the CPU has instructions for it. Others emulate it, more slowly than they compute in float32."""
+    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -1,0 +1,96 @@
+"""Each claim's support: whether any passage gathered for it entails it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scipy.special import expit, logit
+
+from topickeep.core.records import Remark
+from topickeep.metrics.faithfulness.claims import claims_of
+from topickeep.metrics.faithfulness.evidence import Evidence, Search
+from topickeep.text.junk import is_furniture
+from topickeep.text.tokenized import Tokenized
+from topickeep.text.words import Lexicon, stemmer
+
+if TYPE_CHECKING:
+    from topickeep.neural.entailment import Entailer
+
+NARROW = Search(most_words=90, least_gain=0.08, weight_left=0, neighbour_weight=0)
+WIDE = Search(most_words=220, least_gain=0, weight_left=0.3, neighbour_weight=0.06)
+# Each search is for the claims whose probability is still below its bound, so few claims cost a long passage.
+SEARCHES = [(NARROW, 1.0), (WIDE, 0.98)]
+TEMPERATURE = 2  # Entailment models are surer than they should be.
+WORDING_WEIGHT = 2  # in log odds
+
+
+@dataclass
+class Claim:
+    text: str
+    evidence: Evidence
+    is_copy: bool
+    probability: float = 0.0  # the highest that the model has given it
+
+    def support(self) -> float:
+        """Shared wording tips the balance where the model is in doubt."""
+        if self.is_copy:
+            return 1.0
+        log_odds = logit(self.probability) / TEMPERATURE
+        return float(expit(log_odds + WORDING_WEIGHT * self.evidence.shared_wording(self.text) ** 2))
+
+    def verdict(self) -> Remark:
+        nearest = self.evidence.nearest(self.text, NARROW)
+        passage = " ".join(self.evidence.sentences[sentence] for sentence in sorted(nearest))
+        return Remark(self.text, passage, self.support())
+
+
+class Checker:
+    """It lasts for all the systems, and so does each cluster's index."""
+
+    def __init__(self, documents: Tokenized, model: Path) -> None:
+        self.documents = documents
+        self.model = model
+        self.stems = Lexicon(stemmer())
+        self.indexed: dict[int, Evidence] = {}
+
+    @cached_property
+    def entailer(self) -> "Entailer":
+        from topickeep.neural.entailment import Entailer
+
+        return Entailer(self.model)
+
+    def check(self, rows: Sequence[int], summaries: Sequence[str]) -> list[list[Remark]]:
+        """For each summary, all its claims, each with its nearest evidence and its support."""
+        claims_by_summary = [self._claims(row, summary) for row, summary in zip(rows, summaries, strict=True)]
+        new_claims = [claim for claims in claims_by_summary for claim in claims if not claim.is_copy]
+        for search, bound in SEARCHES:
+            self._ask([claim for claim in new_claims if claim.probability < bound], search)
+        return [[claim.verdict() for claim in claims] for claims in claims_by_summary]
+
+    def _claims(self, row: int, summary: str) -> list[Claim]:
+        """A copied "Subscribe to our newsletter" claims nothing, so it must not raise the share."""
+        evidence = self._evidence(row)
+        texts = claims_of(summary)
+        claims = [Claim(text, evidence, evidence.has_copy_of(text)) for text in texts]
+        furniture = is_furniture(Tokenized.one_a_group(texts))
+        return [claim for claim, is_junk in zip(claims, furniture, strict=True) if not (is_junk and claim.is_copy)]
+
+    def _evidence(self, row: int) -> Evidence:
+        if row not in self.indexed:
+            first, stop = self.documents.group_starts[row : row + 2]
+            starts = self.documents.text_starts[first : stop + 1]
+            documents = [self.documents.sentences[start:end] for start, end in pairwise(starts)]
+            self.indexed[row] = Evidence(documents, self.stems)
+        return self.indexed[row]
+
+    def _ask(self, claims: Sequence[Claim], search: Search) -> None:
+        if not claims:
+            return
+        passages = [claim.evidence.passage(claim.evidence.nearest(claim.text, search)) for claim in claims]
+        hypotheses = [claim.evidence.respelled(claim.text) for claim in claims]
+        entailed = self.entailer.probabilities(passages, hypotheses)[:, 0]
+        for claim, probability in zip(claims, entailed.tolist(), strict=True):
+            claim.probability = max(claim.probability, probability)
