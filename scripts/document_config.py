@@ -2,6 +2,7 @@
 
 import inspect
 from pathlib import Path
+from typing import get_args
 
 from pydantic import BaseModel
 
@@ -38,8 +39,9 @@ def table(model: type[BaseModel], base: type[BaseModel] = BaseModel) -> list[str
 def page() -> str:
     lines = [OPENING, *table(Sections)]
     for name, field in Sections.model_fields.items():
-        if inspect.isclass(field.annotation) and issubclass(field.annotation, BaseModel):
-            lines += [f"## `{name}`", "", *table(field.annotation)]
+        for kind in field.annotation, *get_args(field.annotation):
+            if inspect.isclass(kind) and issubclass(kind, BaseModel):
+                lines += [f"## `{name}`", "", *table(kind)]
     for section, base, kind in ("datasets", Dataset, "format"), ("systems", Summarizer, "method"):
         lines += [f"## `{section}`", "", *table(base)]
         for name in plugins.names(base):

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 import studies
+import tiny_models
 from studies import scored_by, stories
 
 from topickeep.core import plugins
@@ -34,6 +35,8 @@ def metric(request, monkeypatch):
         return request.param(url=request.getfixturevalue("judge_url"), model="shared-words")
     if request.param is METRICS["bertscore"]:
         return request.param(model=request.getfixturevalue("roberta"), layer=1)
+    if request.param is METRICS["faithfulness"]:
+        return request.param(model=tiny_models.save_nli(request.getfixturevalue("tmp_path")))
     return request.param()
 
 

@@ -87,6 +87,7 @@ def test_rules_are_targets_by_name(tmp_path):
     project = Project.create(tmp_path / "new")
     assert project.run("-n", "lda").jobs == {"prepare": 1, "vocabulary": 1, "lda": 2, "publish": 1}
     assert {"summarize", "summarize_light"} <= set(project.run("-n", "summarize").jobs)
+    assert project.run("--until", "summarize").jobs["summarize_light"] == 5
     jobs = project.run("kl").jobs
     assert jobs["kl"] == 6
     assert not {"score", "leaderboard"} & set(jobs)

@@ -9,7 +9,7 @@ from topickeep.api.inputs import Corpus, File, Reading, Summaries, corpus_path, 
 from topickeep.api.scratch import scratch_folder
 from topickeep.api.steps import run_steps
 from topickeep.config import load_sections, typed_metrics
-from topickeep.config.plugins import Wanted, listed, load_metrics, measure_names
+from topickeep.config.plugins import Wanted, completed, listed, load_metrics, measure_names
 from topickeep.config.sections import Topics
 from topickeep.core.errors import InputError, at
 from topickeep.core.extras import explaining_missing
@@ -48,13 +48,16 @@ def score(
     topics: Mapping[str, Any] | None = None,
     rouge: Mapping[str, Any] | None = None,
     content_kept: Mapping[str, Any] | None = None,
+    faithfulness: Mapping[str, Any] | None = None,
+    bertscore: Mapping[str, Any] | None = None,
+    judge: Mapping[str, Any] | None = None,
     explain: bool = False,
     **reading: Unpack[Reading],
 ) -> "pd.DataFrame":
     """A table of `system`, `id`, `metric` and `value`.
 
     `summaries` is a path, texts in the corpus's order, texts by id, a DataFrame, or several of those by system name.
-    `topics`, `rouge` and `content_kept` are as in a study. `ids`, `check`, `partial` and `allow_copies` are the
+    `topics`, and the settings of each metric, are as in a study. `ids`, `check`, `partial` and `allow_copies` are the
     options of `imported`, and `format`, `language`, `columns`, `encoding` and `layout` those of a dataset.
     `explain` adds the columns `dropped_words` and `dropped_sentence`, which the rows of `content_kept` fill.
     With `faithfulness` or `facts_kept` it also adds `remarks`: the unsupported claims, or the dropped facts.
@@ -65,10 +68,19 @@ def score(
         options = {"ids": ids, "check": check, "partial": partial, "allow_copies": allow_copies}
         dataset, importers = dataset_and_importers(corpus_file, systems_files(summaries, scratch), reading, options)
         with at("options"):
-            sections = load_sections({"topics": topics, "rouge": rouge, "content_kept": content_kept})
+            sections = load_sections(
+                {
+                    "topics": topics,
+                    "rouge": rouge,
+                    "content_kept": content_kept,
+                    "faithfulness": faithfulness,
+                    "bertscore": bertscore,
+                    "judge": judge,
+                }
+            )
         typed = listed(metrics) or [*DEFAULT, *typed_metrics(sections)]
-        typed = listed([*typed, "content_kept"] if explain else typed)
-        wanted = load_metrics(typed, sections.rouge, sections.content_kept, {"corpus": dataset})
+        typed = completed([*typed, "content_kept"] if explain else typed, sections)
+        wanted = load_metrics(typed, sections, {"corpus": dataset})
 
         with reading_in(dataset.language or ENGLISH):
             clusters, texts = read_all(dataset, importers)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 REMARK_HEADINGS = {"faithfulness": "Not supported", "facts_kept": "Facts dropped"}
-SECTIONS = "topics", "rouge", "content_kept"
+SECTIONS = "topics", "rouge", "content_kept", "faithfulness", "bertscore", "judge"
 
 
 def register(commands: Any) -> None:
@@ -49,7 +49,7 @@ def add_scoring_options(parser: ArgumentParser) -> None:
 
 
 def with_sections(options: dict[str, Any]) -> dict[str, Any]:
-    return with_reading(options) | {name: settings(options[name]) for name in SECTIONS}
+    return with_reading(options) | {name: settings(options[name]) or None for name in SECTIONS}
 
 
 def score(corpus: Path, summaries: list[Path], output: Path | None, **options: Any) -> None:

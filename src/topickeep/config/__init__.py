@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from topickeep import HOME
-from topickeep.config.plugins import Wanted, listed, load_dataset, load_metrics, load_system, measure_names
+from topickeep.config.plugins import Wanted, completed, listed, load_dataset, load_metrics, load_system, measure_names
 from topickeep.config.sections import Resources, Sections, Site, Topics
 from topickeep.config.validation import check_files, validate
 from topickeep.core.errors import InputError, at, suggest
@@ -101,12 +101,12 @@ def load_study(settings: Mapping[str, Any], origin: str) -> Study:
         }
         systems = {label: _system(label, dict(options or {}), datasets) for label, options in system_options.items()}
         with at("metrics"):
-            typed = typed_metrics(sections)
-            metrics = load_metrics([*ALWAYS, *typed], sections.rouge, sections.content_kept, datasets)
+            typed = completed(typed_metrics(sections), sections)
+            metrics = load_metrics([*ALWAYS, *typed], sections, datasets)
         with at("rank_by"):
             if sections.rank_by not in measure_names([*ALWAYS, *typed]):  # Ranking by a metric asks for it.
-                typed = [*typed, sections.rank_by]
-                metrics = load_metrics([*ALWAYS, *typed], sections.rouge, sections.content_kept, datasets)
+                typed = completed([*typed, sections.rank_by], sections)
+                metrics = load_metrics([*ALWAYS, *typed], sections, datasets)
             rank_by = _with_direction(sections.rank_by, metrics)
     return Study(
         results=sections.results,

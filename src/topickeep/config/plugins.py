@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from topickeep.config.sections import Sections
 from topickeep.config.validation import check_files, validate
 from topickeep.core import plugins
 from topickeep.core.errors import InputError, suggest
 from topickeep.datasets import Dataset
 from topickeep.metrics import Metric, built_in
-from topickeep.metrics.content_kept import ContentKept
-from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
-from topickeep.metrics.rouge import Rouge
 from topickeep.summarizers import Summarizer
 from topickeep.text.language import ENGLISH
 from topickeep.topics.measures import TOPIC_MEASURES
@@ -59,9 +57,18 @@ def measure_names(typed: Iterable[str]) -> list[str]:
     return names
 
 
-def load_metrics(
-    typed: Iterable[str], rouge: Rouge, content_kept: WithSynonyms, datasets: Mapping[str, Dataset]
-) -> dict[str, Wanted]:
+def completed(typed: Sequence[str], sections: Sections) -> list[str]:
+    """With each metric that was given settings but not listed, and the measures that another is never shown without."""
+    names = list(typed)
+    for metric in sections.optional_metrics():
+        if metric.measures().keys().isdisjoint(names):
+            names.append(next(iter(metric.measures())))
+    known = built_in()
+    companions = [companion for name in names if name in known for companion in known[name].reported_with(name)]
+    return listed([*names, *companions])
+
+
+def load_metrics(typed: Iterable[str], sections: Sections, datasets: Mapping[str, Dataset]) -> dict[str, Wanted]:
     """The metrics that need no topic model, each under its own name."""
     known = built_in()
     names_by_class: dict[type[Metric], list[str]] = {}
@@ -80,9 +87,7 @@ def load_metrics(
         if metric_class.parsed:
             _check_english(name, datasets)
 
-    configured: dict[type[Metric], Metric] = {Rouge: rouge}
-    if content_kept.embeddings:
-        configured[ContentKept] = content_kept
+    configured = sections.configured_metrics()
     wanted = {}
     for metric_class, names in names_by_class.items():
         metric = configured.get(metric_class) or validate(metric_class, {})

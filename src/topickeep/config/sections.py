@@ -7,7 +7,12 @@ from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator
 
 from topickeep.core import plugins
 from topickeep.core.plugins import Options, UserPath
+from topickeep.metrics import Metric
+from topickeep.metrics.bertscore import BertScore
+from topickeep.metrics.content_kept import ContentKept
 from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
+from topickeep.metrics.faithfulness import Faithfulness
+from topickeep.metrics.judge import Judge
 from topickeep.metrics.rouge import Rouge
 
 ENGINES = "topics.engines"
@@ -109,6 +114,19 @@ class Sections(Options):
     rank_by: str = Field("topics_kept", description="The metric that orders the results: any that has a direction.")
     rouge: Rouge = Field(default_factory=Rouge)
     content_kept: WithSynonyms = Field(default_factory=WithSynonyms)
+    faithfulness: Faithfulness | None = Field(None, description="Its settings. Giving them asks for the metric.")
+    bertscore: BertScore | None = Field(None, description="Likewise.")
+    judge: Judge | None = Field(None, description="Likewise.")
     resources: Resources = Field(default_factory=Resources)
     cluster: Site = Field(default_factory=Site)
     rules: list[UserPath] = Field([], description="Files with Snakemake rules of your own, to add to the workflow.")
+
+    def optional_metrics(self) -> list[Metric]:
+        """Those that have settings here, but that a study need not have."""
+        return [metric for metric in (self.faithfulness, self.bertscore, self.judge) if metric]
+
+    def configured_metrics(self) -> dict[type[Metric], Metric]:
+        configured = {type(metric): metric for metric in [self.rouge, *self.optional_metrics()]}
+        if self.content_kept.embeddings:
+            configured[ContentKept] = self.content_kept
+        return configured

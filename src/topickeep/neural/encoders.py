@@ -21,7 +21,7 @@ NO_STATED_LIMIT = 10**6  # A tokenizer that states no limit reports a huge one.
 
 
 class Encoder:
-    """`part` names the transformers class, and `options` go to it. With `exact`, a CPU computes in float32."""
+    """`part` names the transformers class, and `options` go to it. With `exact`, it computes in float32."""
 
     def __init__(self, folder: Path, part: str = "AutoModel", exact: bool = False, **options: Any) -> None:
         self.device = device()
@@ -67,7 +67,13 @@ def batches_by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]
 
 
 def _number_type(device: str, exact: bool) -> torch.dtype:
+    if exact:
+        return torch.float32
     if device == "cuda":
         return torch.float16
-    has_bfloat16 = torch.cpu._is_avx512_bf16_supported()  # Other CPUs emulate it, slower than float32.
-    return torch.bfloat16 if has_bfloat16 and not exact else torch.float32
+    return torch.bfloat16 if has_bfloat16() else torch.float32
+
+
+def has_bfloat16() -> bool:
+    """Whether the CPU has instructions for it. Others emulate it, more slowly than they compute in float32."""
+    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -79,7 +79,7 @@ class Fanout:
         """A shard holds some clusters of every system, so the sources' side is still worked out once."""
         metric = self.study.metrics[name].metric
         seconds = self.scoring_seconds(dataset, name)
-        is_worth_splitting = metric.batch is not None and (metric.gpu or seconds > SHARD_SECONDS)
+        is_worth_splitting = metric.sharded and metric.batch is not None and (metric.gpu or seconds > SHARD_SECONDS)
         return self._shards(dataset, seconds) if is_worth_splitting else 1
 
     def annotation_shards(self, dataset: str) -> int:
