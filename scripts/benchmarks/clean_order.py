@@ -15,15 +15,15 @@ from topickeep.topics.measures import TOPIC_MEASURES
 MAJORITY = 3  # of five votes
 
 
-def wins(scores: pd.DataFrame, metric: str) -> set[tuple[str, str]]:
-    """Each significant pair, with the better system first."""
+def verdicts(scores: pd.DataFrame, metric: str) -> dict[tuple[str, str], str]:
+    """For each pair, with the better mean first."""
     measure = TOPIC_MEASURES[metric]
     systems = {
         system: Score.of(dict(zip(own.id, own.value, strict=True)), "", measure)
         for system, own in scores[scores.metric == metric].groupby("system")
     }
     pairs = compare(metric, systems, measure.higher_is_better)
-    return {(pair["system"], pair["other"]) for pair in pairs if pair["verdict"] == "better"}
+    return {(pair["system"], pair["other"]): pair["verdict"] for pair in pairs}
 
 
 def main() -> None:
@@ -35,12 +35,14 @@ def main() -> None:
     records = [record for _, record in read_records(arguments.votes, ["votes"])]
     clean_ids = {record["id"] for record in records if max(record["votes"], default=0) < MAJORITY}
 
-    row("Metric", "Significant pairs", "On clean clusters", "Reversed")
+    row("Metric", "Pairs", "Swapped, and significant on either side", "On both sides")
     for metric in "topics_kept", "kl":
-        on_all = wins(scores, metric)
-        on_clean = wins(scores[scores.id.isin(clean_ids)], metric)
-        reversed_pairs = [f"{better} > {worse}" for better, worse in sorted(on_all) if (worse, better) in on_clean]
-        row(metric, len(on_all), len(on_clean), "; ".join(reversed_pairs) or "none")
+        on_all = verdicts(scores, metric)
+        on_clean = verdicts(scores[scores.id.isin(clean_ids)], metric)
+        swapped = {pair: [on_all[pair], on_clean[pair[::-1]]] for pair in on_all if pair not in on_clean}
+        on_either = [" > ".join(pair) for pair, both in swapped.items() if "better" in both]
+        on_both = sum(both == ["better", "better"] for both in swapped.values())
+        row(metric, len(on_all), "; ".join(on_either) or "none", on_both)
 
 
 if __name__ == "__main__":

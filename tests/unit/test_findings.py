@@ -57,7 +57,7 @@ def study(scores, rank_by="topics_kept"):
             [(name, *measure) for name, measure in measures_of(scores).items()], columns=["metric", *Measure._fields]
         ),
         "families": pd.DataFrame(members.items(), columns=["system", "family"]),
-        "family_tests": family_tests(scores, members, flagged=[]),
+        "family_tests": family_tests(scores, members, flagged=[], methods={system: system[:2] for system in rivals}),
         "slices": slice_board,
         "slice_comparisons": slice_pairs,
         "topics": pd.DataFrame({"topic": [1, 2]}),
@@ -130,7 +130,7 @@ def test_a_lead_that_a_few_clusters_decide_says_so():
 
 
 def two_families(clusters=60, **levels):
-    """Systems named e... are extractive."""
+    """Systems named e... are extractive. Those whose first two letters agree have one method."""
     return scores_of(
         {
             system: {"topics_kept": level, "copy_rate": 0.99 if system.startswith("e") else 0.5}
@@ -147,7 +147,8 @@ def two_families(clusters=60, **levels):
         ({"e1": 0.9, "e2": 0.9, "a": 0.7}, "yes."),
         ({"e1": 0.7, "e2": 0.7, "a": 0.9}, "no, the abstractive ones do."),
         ({"e1": 0.8, "e2": 0.8, "a": 0.8}, "no difference can be shown."),
-        ({"e1": 0.95, "e2": 0.78, "a": 0.8}, "yes. That rests on e1: leave it out, and it fails."),
+        ({"e1": 0.95, "e2": 0.78, "a": 0.8}, "yes. That fails without e1."),
+        ({"e1": 0.95, "e1b": 0.95, "e2": 0.78, "a": 0.8}, "yes. That fails without e1 and e1b."),
     ],
 )
 def test_the_families(levels, verdict):

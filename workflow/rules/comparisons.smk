@@ -176,7 +176,7 @@ rule answers:
     resources:
         **stage.resources,
     params:
-        rivals=rivals,
+        methods=lambda wildcards: fanout.methods(wildcards.dataset),
         sliced_metrics=[study.rank_by, "topics_kept", "kl", "content_kept", "words", *study.chosen_metrics],
     message:
         TITLE

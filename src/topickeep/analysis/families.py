@@ -1,6 +1,6 @@
 """Do extractive systems keep topics better than abstractive ones (Sim et al., section 4), and who decides that?"""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from topickeep.analysis.ranking import compare, shared
 from topickeep.io.scores import Score, Scores, of_metric, without
 
 EXTRACTIVE = 0.9  # A system whose copy rate reaches this is extractive.
+TOGETHER = " and "
 COLUMNS = ["measure", "without", "value", "low", "high", "p", "n", "verdict", "decided_by"]
 
 Families = dict[str, str]  # "extractive" or "abstractive", by system
@@ -25,8 +26,15 @@ def families(scores: Scores, rivals: list[str]) -> Families:
     }
 
 
-def family_tests(scores: Scores, members: Families, flagged: Collection[str]) -> pd.DataFrame:
-    """The extractive family's advantage by each measure: with all the systems, and without each one in turn."""
+def family_tests(
+    scores: Scores, members: Families, flagged: Collection[str], methods: Mapping[str, str]
+) -> pd.DataFrame:
+    """The extractive family's advantage by each measure: with all the systems, and without each one in turn.
+
+    Several systems of one method may stand in for each other, so they are also left out together.
+    """
+    by_method = [[system for system in members if methods[system] == method] for method in methods.values()]
+    omissions = dict.fromkeys([(), *((system,) for system in members), *map(tuple, by_method)])
     unflagged = without(scores, flagged)
     by_measure = {
         "gap_topics_kept": of_metric(scores, "topics_kept"),
@@ -41,10 +49,12 @@ def family_tests(scores: Scores, members: Families, flagged: Collection[str]) ->
         by_system = shared(by_system)
         if not members.keys() <= by_system.keys():
             continue
-        for left_out in ["", *members]:
-            remaining = {system: family for system, family in members.items() if system != left_out}
+        for left_out in omissions:
+            remaining = {system: family for system, family in members.items() if system not in left_out}
             if len(set(remaining.values())) == 2:
-                rows.append({"measure": measure, "without": left_out, **_advantage(by_system, remaining)})
+                rows.append(
+                    {"measure": measure, "without": TOGETHER.join(left_out), **_advantage(by_system, remaining)}
+                )
     return pd.DataFrame(rows, columns=COLUMNS)
 
 

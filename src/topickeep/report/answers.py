@@ -67,9 +67,7 @@ def _on_gaps(tests: pd.DataFrame, measures: list[str]) -> str:
     if verdict in {"extractive", "abstractive"}:
         deciding = [system for system, verdict_without in verdicts.items() if verdict_without != verdict]
         if deciding:
-            text += (
-                f" That rests on {listed(deciding)}: leave {'it' if len(deciding) == 1 else 'one'} out, and it fails."
-            )
+            text += f" That fails without {', or without '.join(deciding)}."
         deciding_clusters = tests[tests.without == ""].decided_by.min()
         if pd.notna(deciding_clusters):
             text += f" It rests on only {clusters(deciding_clusters)}."

@@ -64,7 +64,8 @@ def _leaders(standings: Standings, systems: list[str], metric: str) -> str:
         text = f"{opening}, {leader} comes first, with {score}."
     nearest = beaten[0]
     pair = standings.pair(leader, nearest)
-    text += f" It beats {nearest} by {difference(abs(pair.difference))}, and on {pair.wins:,} of {clusters(pair.n)}."
+    gap = difference(abs(pair.difference))
+    text += f" {leader if level else 'It'} beats {nearest} by {gap}, and on {pair.wins:,} of {clusters(pair.n)}."
     if len(beaten) > 1:
         text += f" The last is {beaten[-1]}, with {standings.score(beaten[-1])}."
     return text

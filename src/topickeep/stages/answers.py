@@ -23,13 +23,14 @@ def run(
     documents: Path,
     gold: Path,
     slices: Path,
-    rivals: list[str],
+    methods: dict[str, str],
     sliced_metrics: list[str],
     flags: Path | None = None,
 ) -> None:
+    """`methods` has each rival's."""
     all_scores = read_scores(scores)
-    members = families(all_scores, rivals)
-    tests = family_tests(all_scores, members, read_flagged(flags))
+    members = families(all_scores, list(methods))
+    tests = family_tests(all_scores, members, read_flagged(flags), methods)
     write_csv(output.families, list(members.items()), ["system", "family"])
     write_csv(output.family_tests, tests)
 

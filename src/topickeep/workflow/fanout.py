@@ -53,6 +53,11 @@ class Fanout:
     def rivals(self, dataset: str) -> list[str]:
         return [label for label in self.systems(dataset) if label not in {"gold", *CONTROLS}]
 
+    def methods(self, dataset: str) -> dict[str, str]:
+        """Each rival's method. Imported outputs may come from anything, so each counts as a method of its own."""
+        kinds = {label: kind(self.systems(dataset)[label]) for label in self.rivals(dataset)}
+        return {label: f"{method} {label}" if method == "imported" else method for label, method in kinds.items()}
+
     def golds(self, dataset: str) -> list[str]:
         return [label for label, system in self.systems(dataset).items() if kind(system) == "gold"]
 

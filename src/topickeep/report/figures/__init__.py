@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import matplotlib as mpl
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
@@ -80,10 +79,3 @@ def colour(system: str, controls: list[str]) -> str:
     if system == "gold":
         return ORANGE
     return GREY if system in controls else BLUE
-
-
-def numbered_point(axes: Axes, x: float, y: float, number: int, shade: str, label: str | None) -> None:
-    """Systems often lie too close together to carry their names, so the legend gives each number's `label`."""
-    entry = f"{number}  {label}" if label else None
-    axes.plot(x, y, "o", markersize=9, markeredgecolor="white", markeredgewidth=0.5, color=shade, label=entry)
-    axes.annotate(str(number), (x, y), ha="center", va="center_baseline", size=6, color="white")

@@ -4,11 +4,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from topickeep.report.figures import GREY, PAGE, colour, numbered_point
+from topickeep.report.figures import GREY, PAGE, colour
 
 TABLES = ["leaderboard", "random_band"]
 CAPTION = "Topics kept against length, with 95% intervals. The band is what random sentences score at each length."
-# Heights are in inches. The figure grows with its legend, which has a line for each system.
+# Heights are in inches. The figure grows with its labels, which have a line for each system.
 LEAST_HEIGHT = 3.2
 MARGINS_HEIGHT = 0.9
 SYSTEM_HEIGHT = 0.16
@@ -26,15 +26,24 @@ def draw(
     _draw_band(axes, random_band)
 
     # An unrelated summary scores far below any other, and would flatten their differences.
-    for number, (system, row) in enumerate(kept.drop("other_cluster", errors="ignore").iterrows(), start=1):
+    shown = kept.drop("other_cluster", errors="ignore")
+    for place, (system, row) in enumerate(shown.iterrows()):
         shade = colour(system, controls)
+        point = lengths[system], row["mean"]
         axes.vlines(lengths[system], row.low, row.high, color=shade, linewidth=1)
-        numbered_point(axes, lengths[system], row["mean"], number, shade, label=f"{system}  {row['mean']:.3f}")
-    if "other_cluster" in kept.index:
-        axes.plot([], [], " ", label=f"unrelated  {kept['mean']['other_cluster']:.3f}, off the scale")
+        axes.plot(*point, "o", markersize=4, color=shade)
+        _label(axes, f"{row['mean']:.3f}  {system}", point, height=1 - (place + 0.5) / len(shown), shade=shade)
     axes.set(xlabel="Mean words", ylabel="Topics kept (higher is better)")
     axes.margins(0.06)
-    figure.legend(loc="outside right center", markerscale=0.7)
+    if "other_cluster" in kept.index:
+        axes.plot([], [], " ", label=f"An unrelated summary scores {kept['mean']['other_cluster']:.3f}.")
+    figure.legend(loc="outside lower center", ncols=2)
+
+
+def _label(axes: Axes, text: str, point: tuple[float, float], height: float, shade: str) -> None:
+    """Systems with one budget lie on top of each other, so their names stand in order beside the plot."""
+    line = {"arrowstyle": "-", "color": shade, "linewidth": 0.5, "linestyle": ":", "relpos": (0, 0.5), "shrinkB": 2}
+    axes.annotate(text, point, (1.03, height), textcoords="axes fraction", va="center", size=7, arrowprops=line)
 
 
 def _draw_band(axes: Axes, band: pd.DataFrame) -> None:

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from topickeep.report.figures import PAGE, colour, numbered_point
+from topickeep.report.figures import PAGE, colour
 
 TABLES = ["leaderboard"]
 CAPTION = "KL against length, and against the study's first further metric where the dataset has scores by one."
@@ -44,5 +44,10 @@ def _overlap_metric(metrics: list[str]) -> str | None:
 
 
 def _draw_points(axes: Axes, means: pd.DataFrame, metric: str, controls: list[str], in_legend: bool) -> None:
+    """Draw a numbered point for each system. Systems often lie too close together to carry their names."""
     for number, (system, row) in enumerate(means.iterrows(), start=1):
-        numbered_point(axes, row[metric], row["kl"], number, colour(system, controls), system if in_legend else None)
+        point = row[metric], row["kl"]
+        label = f"{number}  {system}" if in_legend else None
+        shade = colour(system, controls)
+        axes.plot(*point, "o", markersize=9, markeredgecolor="white", markeredgewidth=0.5, color=shade, label=label)
+        axes.annotate(str(number), point, ha="center", va="center_baseline", size=6, color="white")
