@@ -36,8 +36,8 @@ def on_multi_news(data: Path, work: Path) -> None:
 def on_other_datasets(data: Path, work: Path) -> None:
     """With the salience that the main study learned."""
     datasets = {
-        "full": {"format": "multi_news", "test": str(data / FULL)},
-        "xscience": {"format": "multi_xscience", "test": str(data / "multi_xscience/test.json.gz")},
+        "full": {"format": "multi_news", "test": str(data / FULL), "words": 250},
+        "xscience": {"format": "multi_xscience", "test": str(data / "multi_xscience/test.json.gz"), "words": 120},
     }
     learned = {"keeper": {"method": "keeper", "checkpoint": "main/news/training/keeper"}}
     run_study(work, "others", datasets=datasets, systems=learned | EXTRACTIVE | {"summpip": None, "guided": None})

@@ -1,6 +1,7 @@
 """What `topics_kept` promises, on three real datasets. Changes are in percent of the span from random to unrelated."""
 
 import argparse
+import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -63,6 +64,7 @@ def measure(clusters: list[Cluster], budget: int) -> dict[str, str]:
     def edited(edit: Callable[[str], str]) -> str:
         return change(score(list(map(edit, lexrank))), score(lexrank))
 
+    padded_gold = [f"{text}\n{keywords(extract)}" for text, extract in zip(gold, lexrank, strict=True)]
     noticed = with_notices(clusters)
     score_with_notices = scorer(noticed)
     lead_with_notices = [Lead().summarize(cluster, budget) for cluster in noticed]
@@ -77,9 +79,10 @@ def measure(clusters: list[Cluster], budget: int) -> dict[str, str]:
         "A page notice in a third of the clusters: gold": change(score_with_notices(gold), score(gold)),
         "The same: `lead`, which copies it": change(score_with_notices(lead_with_notices), score(lead)),
         "LexRank with its sentences reversed": edited(lambda text: " ".join(reversed(text.splitlines()))),
+        "LexRank with a line break every 40 characters": edited(lambda text: textwrap.fill(text, 40)),
         "LexRank written twice": edited(lambda text: f"{text}\n{text}"),
         "LexRank with a sentence of filler": edited(lambda text: f"{text}\n{FILLER}"),
-        "LexRank followed by its own keywords": edited(lambda text: f"{text}\n{keywords(text)}"),
+        "Gold followed by LexRank's keywords": change(score(padded_gold), score(gold)),
         "LexRank's keywords alone": edited(keywords),
         "Spearman between two sets of seeds, the least of three systems": f"{min(repeats):.3f}",
     }

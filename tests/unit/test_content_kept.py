@@ -48,8 +48,9 @@ def test_the_ends_of_the_scale():
     assert np.isnan(kept("It is.", documents=["So it is."])[0]).all()
 
 
-def test_sources_that_are_all_junk_give_no_score():
-    assert np.isnan(kept("A dam.", documents=["Please enable JavaScript in your browser."])[0]).all()
+def test_junk_in_the_sources_counts_for_nothing():
+    with_notice = [*FLOOD, "Please enable JavaScript in your browser."]
+    assert kept(FLOOD[1], documents=with_notice)[0] == kept(FLOOD[1])[0]
 
 
 def test_word_order_and_inflection_do_not_matter_but_importance_does():

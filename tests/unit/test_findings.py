@@ -48,16 +48,19 @@ def kept(clusters=60, **levels):
 def study(scores, rank_by="topics_kept"):
     rivals = [system for system in scores if system not in ["gold", *CONTROLS]]
     board, pairs = rank(scores)
+    pairs = pd.concat([pairs.assign(clusters="all"), pairs.assign(clusters="unflagged")])
     members = families(scores, rivals)
     slice_board, slice_pairs = by_slice(scores, HALVES, [rank_by])
     results = {
         "leaderboard": board,
-        "comparisons": pairs.assign(clusters="all"),
+        "comparisons": pairs,
         "metrics": pd.DataFrame(
             [(name, *measure) for name, measure in measures_of(scores).items()], columns=["metric", *Measure._fields]
         ),
         "families": pd.DataFrame(members.items(), columns=["system", "family"]),
-        "family_tests": family_tests(scores, members, flagged=[], methods={system: system[:2] for system in rivals}),
+        "family_tests": family_tests(
+            scores, members, flagged=[], methods={system: system[:2] for system in rivals}, pairs=pairs
+        ),
         "slices": slice_board,
         "slice_comparisons": slice_pairs,
         "topics": pd.DataFrame({"topic": [1, 2]}),
@@ -155,6 +158,22 @@ def test_the_families(levels, verdict):
     by_topics_kept, by_kl, *_ = on_families(*study(two_families(**levels)))
     assert by_topics_kept.startswith(f"By topics_kept, {verdict} Extractive less")
     assert by_kl.endswith(f"for length, {verdict}")
+
+
+def test_the_families_never_differ_where_the_leaderboard_tells_none_of_their_systems_apart():
+    scores = two_families(e=0.9, a=0.6)
+    ties = study(scores)[0]["comparisons"].assign(verdict="tie")
+    assert set(family_tests(scores, families(scores, ["e", "a"]), [], {"e": "e", "a": "a"}, ties).verdict) == {"tie"}
+    assert "The abstractive side rests on a alone." in said(on_families, scores)
+
+
+def test_too_few_scores_by_one_metric_leave_the_others_findings():
+    scores = scores_of({"a": {"topics_kept": 0.9, "rouge2": 0.2}, "b": {"topics_kept": 0.7, "rouge2": 0.1}})
+    for own in scores.values():
+        own["rouge2"] = own["rouge2"].where(np.arange(60) < 5)
+    first, second = on_ranking(*study(scores, "rouge2"))
+    assert first.startswith("By rouge2, this study cannot say: every system has a score on 5 clusters")
+    assert "a comes first" in second
 
 
 def test_a_gap_that_only_one_control_for_length_shows_is_no_finding():

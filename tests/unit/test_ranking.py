@@ -157,3 +157,15 @@ def test_one_huge_cluster_does_not_decide_a_win_that_the_others_show():
     row = only_pair([*np.linspace(0.1, 0.2, 99), 100])
     assert row["verdict"] == "better"
     assert np.isnan(row["decided_by"])
+
+
+@pytest.mark.parametrize("draw", range(10))
+def test_with_two_seeds_an_unrelated_summary_never_ties_with_a_close_one(draw):
+    """The seeds scale the divergences differently, and one of them misplaces a tenth of the unrelated summaries."""
+    rng = np.random.default_rng(draw)
+    ids = [str(number) for number in range(48)]
+    unrelated = rng.gamma(5, 0.45, (48, 1)) * [0.9, 1.1] + rng.gamma(1, 0.2, (48, 2))
+    unrelated[:5, 0] = 0.01
+    systems = {"lead": Score(ids, rng.gamma(1, 0.04, (48, 2))), "other_cluster": Score(ids, unrelated)}
+    (pair,) = compare("kl", systems, higher_is_better=False)
+    assert pair["p"] < 1e-4

@@ -26,6 +26,12 @@ def test_texts_nested_fields_blanks_and_document_counts_are_groups(tmp_path):
     }
 
 
+def test_labels_that_look_like_numbers_stay_apart(tmp_path):
+    labels = ["007", "7", "1.10", "1.1", "NaN"]
+    groups = sliced(tmp_path, [{"code": label} for label in labels], "code")["code"]
+    assert [groups[str(row)] for row in range(5)] == [*labels[:4], "(blank)"]
+
+
 def test_many_numbers_are_cut_into_quarters(tmp_path):
     groups = sliced(tmp_path, [{"size": number} for number in range(20, 0, -1)], "size")["size"]
     assert list(dict.fromkeys(groups.values())) == ["1 to 5", "6 to 10", "11 to 15", "16 to 20"]

@@ -1,6 +1,7 @@
 """`topics_kept` by hand, against an enumeration of samples, and its promises on the demo's real news."""
 
 import random
+import textwrap
 from itertools import combinations
 
 import numpy as np
@@ -10,18 +11,17 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import topickeep
-from topickeep.core.errors import InputError
 from topickeep.datasets import load
 from topickeep.datasets.demo import Demo
 from topickeep.summarizers.lead import Lead
 from topickeep.summarizers.random import Random
 from topickeep.text.content import Content
-from topickeep.text.junk import Junk, find_junk
+from topickeep.text.junk import find_junk
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
 from topickeep.text.wordings import without_repeats
 from topickeep.text.words import stop_words, words
-from topickeep.topics.kept.profiles import Profiles, agreement
+from topickeep.topics.kept.profiles import Profiles, agreement, word_variances
 from topickeep.topics.kept.scoring import TopicsKept, fit
 
 NOTICE = "Please enable JavaScript in your browser to view this page properly."
@@ -29,10 +29,16 @@ VOCABULARY = ["dam", "vote", "goal"]
 PURE = np.vstack([np.eye(3) - 1 / 3, np.zeros(3)]).astype(np.float32)[None]  # each word is one topic
 
 
-def profiles(*sentences):
-    """Of one text, whose sentences are given as counts of the three words."""
+def text_of(sentences):
+    """The sentences are given as counts of the three words."""
     lines = [" ".join(np.repeat(VOCABULARY, counts)) for counts in sentences]
-    return Profiles.of(Tokenized.one_a_group(["\n".join(lines)], str.splitlines), VOCABULARY, PURE)
+    return Tokenized.one_a_group(["\n".join(lines)], str.splitlines)
+
+
+def concordance(summary, source):
+    means = Profiles.of(text_of(source), VOCABULARY, PURE).means
+    variances = word_variances(text_of(source), means, VOCABULARY, PURE)
+    return agreement(Profiles.of(text_of(summary), VOCABULARY, PURE), means, variances)[0, 0]
 
 
 @pytest.mark.parametrize(
@@ -41,17 +47,16 @@ def profiles(*sentences):
 )
 def test_concordance_by_hand(summary, expected):
     """The sources' profile is (1/6, 1/6, -1/3), and a pure summary's is (2/3, -1/3, -1/3)."""
-    assert agreement(profiles(summary), profiles((40, 40, 0)))[0, 0] == pytest.approx(expected)
+    assert concordance([summary], [(40, 40, 0)]) == pytest.approx(expected)
 
 
 def test_rarefying_equals_the_mean_over_every_sample():
     sentences = np.random.default_rng(0).multinomial(10, [0.6, 0.3, 0.1], size=12)
-    source = profiles(*sentences)
     samples = np.array([np.sum(sample, axis=0) / 50 - 1 / 3 for sample in combinations(sentences, 5)])
     whole = sentences.sum(axis=0) / 120 - 1 / 3
     expected = 2 * (samples @ whole).mean() / ((samples**2).sum(axis=1).mean() + whole @ whole)
     assert expected < 0.99
-    assert agreement(source, source)[0, 0] == pytest.approx(expected, rel=1e-5)
+    assert concordance(sentences, sentences) == pytest.approx(expected, rel=1e-5)
 
 
 def scorer_for(clusters_documents, seeds=range(12)):
@@ -176,10 +181,24 @@ def test_a_saved_model_gives_the_same_scores(news, tmp_path):
     assert reopened.value.tolist() == pytest.approx(fitted.value[:20].tolist())
 
 
-def test_sources_that_are_all_junk_are_refused():
-    tokens = Tokenized.of([[NOTICE]], split_sentences)
-    with pytest.raises(InputError, match="every document is junk"):
-        fit(Content(tokens, Junk(documents=np.array([True]), sentences=np.array([True]))), [0], None)
+def test_a_cluster_of_junk_has_no_score_unless_the_whole_corpus_is_such(news):
+    assert np.isnan(scorer_for([[NOTICE], news[0].documents])([NOTICE])[0])
+    assert scorer_for([[NOTICE]])([NOTICE])[0] > 0.9
+
+
+def test_line_breaks_and_stops_change_nothing(news, score):
+    summaries = extracts(news, 120)
+    wrapped = [textwrap.fill(text, 40, break_on_hyphens=False) for text in summaries]
+    chopped = [text.replace("\n", ".\n") for text in wrapped]
+    for texts in wrapped, chopped:
+        assert score(texts).mean() == pytest.approx(score(summaries).mean(), abs=1e-3)
+
+
+def test_a_list_of_the_sources_keywords_does_not_lift_a_poor_summary(news, score):
+    poor = [f"{own}\n{other}" for own, other in zip(extracts(news, 50), extracts(news[::-1], 50), strict=True)]
+    keywords = [[word for word in words(cluster.documents[0]) if word not in stop_words()] for cluster in news]
+    padded = [f"{text}\nAnd {', '.join(listed[:20])}." for text, listed in zip(poor, keywords, strict=True)]
+    assert score(padded).mean() < score(poor).mean() + 1e-3
 
 
 @given(

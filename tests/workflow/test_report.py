@@ -1,5 +1,6 @@
 """The report, in a real browser."""
 
+import json
 import shutil
 
 import pytest
@@ -40,7 +41,7 @@ def test_the_report_sorts_explores_and_asks_for_nothing(marked_up):
 
         board = page.locator("table").first
         for descending in False, True:
-            board.get_by_role("button", name="KL", exact=True).click()
+            board.locator("th:nth-child(5) button", has_text="KL").click()
             values = list(map(float, board.locator("td:nth-child(5)").all_inner_texts()))
             assert values == sorted(values, reverse=descending)
             assert len(set(values)) > 1
@@ -60,6 +61,18 @@ def test_the_report_sorts_explores_and_asks_for_nothing(marked_up):
     assert [url for url in requests if not url.startswith("data:")] == [
         (project.folder / "results/report.html").as_uri()
     ]
+
+
+def test_systems_that_share_no_cluster_get_a_report_that_claims_nothing(project, clusters):
+    for name, part in ("early", clusters[:4]), ("late", clusters[12:]):
+        rows = [{"id": cluster.id, "summary": cluster.documents[0]} for cluster in part]
+        (project.folder / f"{name}.json").write_text(json.dumps(rows))
+    halves = {name: {"method": "imported", "files": f"{name}.json", "partial": True} for name in ("early", "late")}
+    project.configure(systems=halves)
+    project.run()
+    findings = project.results()["findings.md"].decode()
+    assert "this study cannot say: every system has a score on 0 clusters" in findings
+    assert "Clusters are missing from early (19) and late (11)." in findings
 
 
 def test_snakemakes_own_report_holds_the_figures(project):

@@ -3,6 +3,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pytest
 from studies import ROOT, THEMES, Project, stories, write_jsonl
 
 from topickeep.core.records import Cluster
@@ -148,6 +149,7 @@ def test_the_default_output_carries_its_controls_cautions_and_signatures(finishe
         SYSTEMS[3:], "control"
     )
     assert table.loc["lexrank", ["words", "copy_rate", "kl_equal_length", "kl_random", "rouge2"]].notna().all()
+    assert table.kl["random"] == pytest.approx(table.kl_random["random"])
     assert np.isnan(table.rouge2["gold"])  # it has no other reference to be scored against
     assert board.signature.notna().all()
     assert len(finished.table("robustness.csv").groupby(["topics", "alpha", "divergence"])) == 2 * 3 * 3

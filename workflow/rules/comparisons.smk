@@ -157,6 +157,7 @@ stage = run.stage("answers", seconds=0.3, mem_mb=16)
 rule answers:
     input:
         scores=rules.leaderboard.output.by_seed,
+        comparisons=rules.leaderboard.output.comparisons,
         documents=rules.infer.output.documents,
         gold=rules.kl.output.vectors.replace("{system}", "gold"),
         slices=rules.prepare.output.slices,

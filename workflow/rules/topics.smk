@@ -143,6 +143,8 @@ rule infer:
         stage.environment
     resources:
         **stage.resources,
+    params:
+        words=lambda wildcards: settings(wildcards).words,
     message:
         TITLE
     shell:

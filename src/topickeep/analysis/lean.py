@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from topickeep.analysis.ranking import shared
 from topickeep.analysis.stats import FEWEST_CLUSTERS, LEVEL, holm, mean_test
 from topickeep.io.scores import Scores, of_metric
 
@@ -14,8 +13,9 @@ def leans(scores: Scores) -> pd.DataFrame:
     """The verdict is "first", "later", "none" or "too few".
 
     A lean is zero on average without bias, but is skewed, so only its mean is tested.
+    It ranks nobody, so each system is measured on all its own clusters.
     """
-    by_system = shared(of_metric(scores, "first_lean"))
+    by_system = of_metric(scores, "first_lean")
     by_system.pop("other_cluster", None)
     tests = {system: mean_test(score.values) for system, score in by_system.items()}
     corrected = holm([test.p for test in tests.values()])

@@ -100,7 +100,21 @@ def paired_test(differences: Values) -> Test:
     is_borne_out = of_ranks.mean * of_mean.mean > 0 and abs(of_mean.mean) >= abs(np.median(by_cluster)) / 2
     rank_p = max(of_ranks.p, _least_p_of_signs(ranks)) if is_borne_out else 1.0
     correlation = _correlation(by_cluster, ranks.mean(axis=1))
-    return of_mean._replace(p=_smaller_of_two(min(of_mean.p, rank_p), correlation))
+    least_p = min(of_mean.p, rank_p, _p_of_wide_lead(differences))
+    return of_mean._replace(p=_smaller_of_two(least_p, correlation))
+
+
+def _p_of_wide_lead(differences: Values) -> float:
+    """Two or three seeds cannot rule out that seeds vary enormously, so even the widest lead would be a tie.
+
+    But no LDA seed moves a mean by as much as single clusters differ. A lead that exceeds their standard deviation
+    under every seed is therefore tested with the clusters' degrees of freedom.
+    """
+    mean = float(differences.mean())
+    is_wide = np.sign(mean) * differences.mean(axis=0) > differences.std(axis=0, ddof=1)  # seeds
+    if not is_wide.all() or (errors := uncertainty.of_mean(differences)).below == 0:
+        return 1.0
+    return _test(mean, errors._replace(degrees_of_freedom=len(differences) - 1)).p
 
 
 def mean_test(differences: Values) -> Test:

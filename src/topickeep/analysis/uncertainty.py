@@ -1,6 +1,6 @@
 """How uncertain a mean is, when clusters and LDA seeds are crossed random effects.
 
-scripts/benchmarks/coverage.py measures how often the resulting intervals cover the truth.
+scripts/benchmarks/intervals.py measures how often the resulting intervals cover the truth.
 """
 
 from typing import NamedTuple

@@ -16,6 +16,7 @@ from topickeep.core.extras import explaining_missing
 from topickeep.core.progress import log
 from topickeep.core.records import Remark
 from topickeep.core.workload import Step, Workload
+from topickeep.datasets import Dataset
 from topickeep.metrics import Sources
 from topickeep.text.annotation.packages import fetch
 from topickeep.text.language import ENGLISH, reading_in
@@ -87,8 +88,7 @@ def score(
             sources = Sources(clusters)
             scores, explanations = _score_with_metrics(sources, texts, wanted, scratch.folder)
             if save_topic_model or DIVERGENCE_MEASURES.keys() & typed:
-                equal_words = dataset.common_length()
-                divergences = _divergences(sources, texts, sections.topics, equal_words, topic_model, save_topic_model)
+                divergences = _divergences(sources, texts, sections.topics, dataset, topic_model, save_topic_model)
                 scores = {system: scores[system] | divergences[system] for system in texts}
             if save_topic_model or KEPT_MEASURES.keys() & typed:
                 kept = _topics_kept(sources, texts, sections.topics, topic_model, save_topic_model)
@@ -128,7 +128,7 @@ def _run_step(step: Step, sources: Sources, folder: Path) -> Path:
 
 
 def _divergences(
-    sources: Sources, texts: Texts, settings: Topics, equal_words: int, saved: File | None, save_to: File | None
+    sources: Sources, texts: Texts, settings: Topics, dataset: Dataset, saved: File | None, save_to: File | None
 ) -> "Scores":
     from topickeep.api.topic_models import TopicModel
     from topickeep.topics.preservation import Preservation
@@ -140,7 +140,8 @@ def _divergences(
         model = TopicModel.fit(sources.tokens, all_summaries, settings)
     if save_to:
         model.save(Path(save_to))
-    source_topics = model.source_topics([cluster.id for cluster in sources.clusters], sources.tokens)
+    source_topics = model.source_topics([cluster.id for cluster in sources.clusters], sources.tokens, dataset.words)
+    equal_words = dataset.common_length()
     return {system: Preservation(source_topics, summaries, equal_words).scores() for system, summaries in texts.items()}
 
 

@@ -51,9 +51,10 @@ class TopicModel(NamedTuple):
         save_vocabulary(folder / VOCABULARY, self.vocabulary)
         write_csv(folder / TOPICS, describe_topics(self.models, self.vocabulary), Topic._fields)
 
-    def source_topics(self, ids: list[str], documents: Tokenized) -> SourceTopics:
+    def source_topics(self, ids: list[str], documents: Tokenized, budget: int) -> SourceTopics:
         means = Bags(ids, documents, self.vocabulary).infer(self.models).cluster_means()
-        return SourceTopics(ids, self.vocabulary, self.models, means, random_extracts(ids, documents, self.vocabulary))
+        extracts = random_extracts(ids, documents, self.vocabulary, budget)
+        return SourceTopics(ids, self.vocabulary, self.models, means, extracts)
 
 
 def load_kept_model(folder: Path) -> KeptModel | None:

@@ -1,5 +1,6 @@
 """The groups into which a dataset's clusters fall, by their number of documents and by the user's columns."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ LAYOUT = parquet.schema(slice=parquet.TEXT, id=parquet.TEXT, group=parquet.TEXT)
 BY_DOCUMENTS = "number of documents"
 DOCUMENT_GROUPS = {1: "1", 2: "2", 3: "3", 4: "4", 5: "5 to 9", 10: "10 or more"}  # by their least number
 BLANK = "(blank)"
+NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d\d?)?")
 MOST_GROUPS = 100
 MOST_NUMBERS = 12  # A column with more distinct numbers is cut into quarters.
 
@@ -48,29 +50,23 @@ def _value(cluster: Cluster, name: str) -> str:
 
 
 def _groups(name: str, values: dict[str, str]) -> dict[str, str]:
-    filled = {cluster_id: value for cluster_id, value in values.items() if value}
+    filled = {cluster_id: value for cluster_id, value in values.items() if value and value.lower() != "nan"}
     blanks = {cluster_id: BLANK for cluster_id in values if cluster_id not in filled}
     if not filled:
         raise InputError(f"`slices` names the column '{name}', but no cluster has a value in it.")
-    try:
-        numbers = {cluster_id: float(value) for cluster_id, value in filled.items()}
-    except ValueError:
-        return _by_text(name, filled) | blanks
-    return _by_number(numbers) | blanks
+    labels = set(filled.values())
+    are_numbers = all(map(NUMBER.fullmatch, labels))
+    if are_numbers and len(labels) > MOST_NUMBERS:
+        return _in_quarters({cluster_id: float(value) for cluster_id, value in filled.items()}) | blanks
+    if len(labels) > MOST_GROUPS:
+        raise InputError(f"`slices`: the column '{name}' has {len(labels):,} values, and the most is {MOST_GROUPS}.")
+    ids = sorted(filled, key=lambda cluster_id: float(filled[cluster_id]) if are_numbers else filled[cluster_id])
+    return {cluster_id: filled[cluster_id] for cluster_id in ids} | blanks
 
 
-def _by_text(name: str, texts: dict[str, str]) -> dict[str, str]:
-    distinct = len(set(texts.values()))
-    if distinct > MOST_GROUPS:
-        raise InputError(f"`slices`: the column '{name}' has {distinct:,} values, and the most is {MOST_GROUPS}.")
-    return dict(sorted(texts.items(), key=lambda item: item[1]))
-
-
-def _by_number(numbers: dict[str, float]) -> dict[str, str]:
+def _in_quarters(numbers: dict[str, float]) -> dict[str, str]:
     ids = sorted(numbers, key=numbers.__getitem__)
     values = np.array([numbers[cluster_id] for cluster_id in ids])
-    if len(np.unique(values)) <= MOST_NUMBERS:
-        return {cluster_id: f"{numbers[cluster_id]:.15g}" for cluster_id in ids}
     quarters = np.searchsorted(np.quantile(values, [0.25, 0.5, 0.75]), values)
     names = {}
     for quarter in np.unique(quarters):

@@ -46,6 +46,10 @@ def on_families(results: Results, about: dict[str, Any]) -> Iterator[str]:
         " these systems rather than their kinds."
     )
 
+    for family, systems in results["families"].groupby("family").system:
+        if len(systems) == 1:
+            yield f"The {family} side rests on {systems.iloc[0]} alone."
+
     words = about["equal_words"]
     conditions = {
         "gap": "as the summaries stand",
@@ -53,7 +57,8 @@ def on_families(results: Results, about: dict[str, Any]) -> Iterator[str]:
         "gap_equal_length_unflagged": f"without them at {words} words",
     }
     parts = [f"{_written(gaps.loc[name])} {condition}" for name, condition in conditions.items() if name in gaps.index]
-    yield f"Abstractive less extractive KL: {'; '.join(parts)}."
+    if parts:
+        yield f"Abstractive less extractive KL: {'; '.join(parts)}."
 
 
 def _on_gaps(tests: pd.DataFrame, measures: list[str]) -> str:

@@ -73,4 +73,6 @@ def on_lean(results: Results) -> Iterator[str]:
             yield f"{label}: {listed(named)}."
     if level := listed(leans.system[leans.verdict == "none"]):
         yield f"No lean can be shown for {level}."
+    if untested := listed(leans.system[leans.verdict == "too few"]):
+        yield f"Too few clusters to tell: {untested}."
     yield "A lean is the first document's share of a summary, less its share of the sources."

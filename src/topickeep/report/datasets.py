@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from topickeep.analysis.stats import FEWEST_CLUSTERS
-from topickeep.report.wording import difference_form, listed, with_interval
+from topickeep.report.wording import difference_form, with_interval
 
 SKIPPED = ["other_cluster"]
 
@@ -29,11 +29,14 @@ def _on_same_clusters(pairs: pd.DataFrame, rank_by: str) -> Iterator[str]:
     metric = next(name for name in [rank_by, "content_kept", *pairs.metric] if name in set(pairs.metric))
     yield f"Each system is compared with itself by {metric}, in paired tests with Holm's correction."
     for system, tests in pairs[pairs.metric == metric].groupby("system", sort=False):
+        tests = tests[tests.verdict != "too few"]
         decided = tests[tests.verdict == "better"]
-        if (tests.verdict == "too few").all():
+        if tests.empty:
             yield f"{system} has too few clusters to tell."
         elif decided.empty:
-            yield f"{system} shows no difference between {listed(sorted({*tests.dataset, *tests.other}))}."
+            tested = [f"between {pair.dataset} and {pair.other}" for pair in tests.itertuples()]
+            where = tested[0] if len(tested) == 1 else f"in the {len(tested)} pairs of datasets that could be tested"
+            yield f"{system} shows no difference {where}."
         else:
             widest = decided.loc[decided.difference.abs().idxmax()]
             gap = with_interval(widest.difference, widest.low, widest.high, difference_form(widest.difference))

@@ -141,7 +141,7 @@ def _of_metric(board: pd.DataFrame, metric: str, column: str, systems: pd.Series
 def _with_other_counts(cells: list[str], counts: pd.Series, row_counts: pd.Series) -> list[str]:
     """A mean over other clusters than its row's says how many."""
     return [
-        f"{cell} (n = {count:,.0f})" if cell and abs(count - row_count) > NOTABLE_COUNT * row_count else cell
+        f"{cell} (n = {count:,.0f})" if cell and not abs(count - row_count) <= NOTABLE_COUNT * row_count else cell
         for cell, count, row_count in zip(cells, counts, row_counts, strict=True)
     ]
 
@@ -214,10 +214,14 @@ def _orderings(results: Results) -> Shown:
 
 def _robustness(results: Results) -> Shown:
     sweep = results["robustness"]
+    if sweep.empty:
+        return Shown(pd.DataFrame({"System": []}), "The systems share no cluster, so they have no ranks.")
     extreme_ranks = sweep.groupby(["system", "alpha", "divergence"])["rank"].agg(["min", "max"])
     rank_ranges = extreme_ranks.apply(lambda ranks: _rank_range(ranks["min"], ranks["max"]), axis=1)
     systems = _kl_lowest_first(results["leaderboard"]).index
-    cells = rank_ranges.unstack(["alpha", "divergence"]).loc[systems]  # systems x (alpha, divergence)
+    cells = rank_ranges.unstack(["alpha", "divergence"]).reindex(
+        systems, fill_value=""
+    )  # systems x (alpha, divergence)
     cells.columns = [f"{divergence}, α = {alpha:g}" for alpha, divergence in cells.columns]
     cells = cells.rename_axis("System").reset_index()
     topic_counts = ", ".join(map(str, sweep.topics.unique()))

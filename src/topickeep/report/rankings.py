@@ -23,27 +23,33 @@ def on_ranking(results: Results, about: dict[str, Any]) -> Iterator[str]:
     """The ranking metric in full, then the leaders by the other main metrics."""
     metric = ranking_metric(results["leaderboard"], about["rank_by"])
     standings = Standings.of(results, metric)
-    systems = standings.order(about["rivals"] or about["controls"])
+    contestants = about["rivals"] or about["controls"]
+    systems = standings.order(contestants)
     if metric != about["rank_by"]:
         yield f"This dataset has no scores by {about['rank_by']}, so {metric} ranks it."
-    if not systems or (standings.pairs.verdict == "too few").all():
-        shared_clusters = standings.rows.n.max() if len(standings.rows) else 0
+    if _is_tested(standings, systems):
+        yield _leaders(standings, systems, metric)
+        if about["rivals"]:
+            yield from _against_random(standings, systems)
+        yield from _close_together(standings, systems)
+        yield from _decided_by_few(standings, systems)
+    else:
+        scored = standings.rows.n.max() if len(standings.rows) else 0
         yield (
-            f"This study cannot say: the systems share {clusters(shared_clusters)}, and a ranking needs at least"
-            f" {FEWEST_CLUSTERS}."
+            f"By {metric}, this study cannot say: every system has a score on {clusters(scored)}, and a ranking needs"
+            f" at least {FEWEST_CLUSTERS}."
         )
-        return
-
-    yield _leaders(standings, systems, metric)
-    if about["rivals"]:
-        yield from _against_random(standings, systems)
-    yield from _close_together(standings, systems)
-    yield from _decided_by_few(standings, systems)
-    yield from _left_out(standings.rows)
+    board = results["leaderboard"]
+    yield from _left_out(board[board.metric == metric].set_index("system"))
     for other_metric in OPENINGS:
         other_standings = Standings.of(results, other_metric)
-        if other_metric != metric and (ordered := other_standings.order(systems)):
+        ordered = other_standings.order(contestants)
+        if other_metric != metric and _is_tested(other_standings, ordered):
             yield _leaders(other_standings, ordered, other_metric)
+
+
+def _is_tested(standings: Standings, systems: list[str]) -> bool:
+    return bool(systems) and bool((standings.pairs.verdict != "too few").any())
 
 
 def _leaders(standings: Standings, systems: list[str], metric: str) -> str:

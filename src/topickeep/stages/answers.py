@@ -8,7 +8,7 @@ from topickeep.analysis.lean import leans
 from topickeep.analysis.relative import gold_follows_sources
 from topickeep.analysis.slices import by_slice
 from topickeep.io.clusters import read_flagged
-from topickeep.io.result_csv import write_csv
+from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.io.scores import read_scores
 from topickeep.io.slices import read_slices
 from topickeep.stages import Outputs
@@ -20,6 +20,7 @@ FIGURES = ["measure", "value", "low", "high", "p"]
 def run(
     output: Outputs,
     scores: Path,
+    comparisons: Path,
     documents: Path,
     gold: Path,
     slices: Path,
@@ -30,7 +31,7 @@ def run(
     """`methods` has each rival's."""
     all_scores = read_scores(scores)
     members = families(all_scores, list(methods))
-    tests = family_tests(all_scores, members, read_flagged(flags), methods)
+    tests = family_tests(all_scores, members, read_flagged(flags), methods, read_csv(comparisons))
     write_csv(output.families, list(members.items()), ["system", "family"])
     write_csv(output.family_tests, tests)
 

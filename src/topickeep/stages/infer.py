@@ -13,7 +13,9 @@ from topickeep.topics.preservation import Bags
 from topickeep.topics.vocabulary import load_vocabulary
 
 
-def run(output: Outputs, clusters: Path, tokens: Path, vocabulary: Path, models: Path, sweep: list[Path]) -> None:
+def run(
+    output: Outputs, clusters: Path, tokens: Path, vocabulary: Path, models: Path, sweep: list[Path], words: int
+) -> None:
     ids = read_ids(clusters)
     documents = Tokenized.load(tokens)
     known_words = load_vocabulary(vocabulary)
@@ -23,4 +25,4 @@ def run(output: Outputs, clusters: Path, tokens: Path, vocabulary: Path, models:
     vectors.cluster_means().save(output.means)
     sweep_means = {other.setting: bags.infer(other).cluster_means().theta for other in map(Models.load, sweep)}
     np.savez(output.sweep_means, **sweep_means)  # type: ignore[arg-type]
-    random_extracts(ids, documents, known_words).save(output.extracts)
+    random_extracts(ids, documents, known_words, words).save(output.extracts)

@@ -15,12 +15,17 @@ RUN = 4  # So many words in a row are a copy, even if the summary cuts the sente
 
 class Content:
     def __init__(self, documents: Tokenized, junk: Junk) -> None:
-        self.sources = documents.with_sentences(~junk.sentences)
-        self.junk = documents.with_sentences(junk.sentences)
+        # A corpus that seems to be nothing but junk, such as a site's help pages, is about just that.
+        self.is_all_junk = junk.sentences.all()
+        is_junk = junk.sentences & ~self.is_all_junk
+        self.sources = documents.with_sentences(~is_junk)
+        self.junk = documents.with_sentences(is_junk)
         self.clusters = np.arange(len(documents.group_starts) - 1)
 
     def of_summaries(self, summaries: Tokenized, rows: Numbers) -> Tokenized:
         """The summaries' words are numbered as the sources' are, and `rows` gives each one's cluster."""
+        if self.is_all_junk:
+            return summaries
         sentence_of_token = owners(summaries.sentence_starts)
         in_junk_run = self._in_junk_run(summaries, rows)
         has_junk_run = np.bincount(sentence_of_token, in_junk_run, len(summaries.sentences)) > 0

@@ -1,4 +1,4 @@
-"""Discounts, from 0 to 1, for texts that hold the right words without being a summary."""
+"""Signs of texts that hold the right words without being a summary."""
 
 from collections.abc import Sequence
 
@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.text.ragged import count_known, owners
+from topickeep.text.ragged import count_known, owners, places_within
 from topickeep.text.tokenized import Tokenized
 from topickeep.text.wordings import run_keys
 from topickeep.text.words import stop_words
 
 ENOUGH_VARIETY = 0.5
+SHORTEST_LIST = 12  # words in a row, none of them a stop word
 
 
 def fresh_share(summaries: Tokenized) -> NDArray[np.float64]:
@@ -23,6 +24,15 @@ def fresh_share(summaries: Tokenized) -> NDArray[np.float64]:
     repeats = np.bincount(owners(summaries.group_tokens)[starts[repeated]], minlength=len(lengths))
     runs = (lengths - 2).clip(1)
     return np.asarray(1 - repeats / runs)
+
+
+def in_word_list(texts: Tokenized) -> NDArray[np.bool_]:
+    """For each token, whether it is in a long run without a stop word, as keywords are."""
+    is_stop_word = texts.terms(dict.fromkeys(stop_words(), 0)) >= 0
+    opens_run = is_stop_word | (places_within(texts.group_tokens) == 0)
+    runs = opens_run.cumsum()
+    run_lengths = np.bincount(runs, ~is_stop_word)
+    return np.asarray(~is_stop_word & (run_lengths[runs] >= SHORTEST_LIST))
 
 
 class FunctionWords:

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from topickeep.text.budget import choose
 from topickeep.text.ragged import Numbers, count_known, starts_among
 from topickeep.text.tokenized import Tokenized
 from topickeep.topics.vocabulary import numbered
@@ -42,15 +43,16 @@ class PlacedWords:
             return cls(**arrays)
 
 
-def random_extracts(ids: list[str], sources: Tokenized, vocabulary: list[str]) -> PlacedWords:
-    """Each cluster's distinct sentences, in the order in which the control `random` draws them.
+def random_extracts(ids: list[str], sources: Tokenized, vocabulary: list[str], budget: int) -> PlacedWords:
+    """Each cluster's distinct sentences in a random order, which opens with the summary of the control `random`.
 
-    So that control is as far from the sources as its own random extract, apart from how its last words are filled.
+    So that control is exactly as far from the sources as its own random extract.
     """
     orders = []
     for cluster_id, (start, stop) in zip(ids, pairwise(sources.group_sentences.tolist()), strict=True):
-        first_drawn: dict[str, int] = {}
-        for number in Random(f"0 {cluster_id}").sample(range(start, stop), stop - start):
-            first_drawn.setdefault(sources.sentences[number], number)
-        orders.append(list(first_drawn.values()))
+        drawn = Random(f"0 {cluster_id}").sample(range(start, stop), stop - start)
+        first_copies: dict[str, int] = {}
+        for number in [*choose(sources.sentences, drawn, budget), *drawn]:
+            first_copies.setdefault(sources.sentences[number], number)
+        orders.append(list(first_copies.values()))
     return PlacedWords.of(sources.regrouped(orders), vocabulary)

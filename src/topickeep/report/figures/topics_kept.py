@@ -23,6 +23,10 @@ def draw(
     figure.set_size_inches(PAGE, max(LEAST_HEIGHT, MARGINS_HEIGHT + SYSTEM_HEIGHT * len(kept)))
     figure.suptitle(f"Topics kept against length: {dataset}")
     axes = figure.subplots()
+    if random_band.empty:
+        axes.text(0.5, 0.5, "The systems share no cluster.", ha="center", va="center")
+        axes.set_axis_off()
+        return
     _draw_band(axes, random_band)
 
     # An unrelated summary scores far below any other, and would flatten their differences.

@@ -10,10 +10,9 @@ from topickeep.text.ragged import Numbers, count_known, owners
 from topickeep.text.tokenized import Tokenized
 from topickeep.topics.vocabulary import is_content_word, numbered
 
-# All three count content words, of which English has about one in two.
+# Both count content words, of which English has about one in two.
 SAMPLE_WORDS = 50  # Every summary is scored as a sample of this size would be.
 FEWEST_WORDS = 20  # A shorter summary is not excused for the further noise that comes from its shortness.
-BORROWED_WORDS = 10  # The sources' spread counts for this much of a summary's, so that a single sentence has one.
 
 Floats = NDArray[np.float32]
 
@@ -23,44 +22,45 @@ class Profiles(NamedTuple):
 
     words: Floats  # (texts, 1): their content words
     means: Floats  # (texts, models, topics): the mean of their words' profiles
-    scatter: Floats  # (texts, models): the squared distances of their sentences' sums from what that mean predicts
-    freedom: Floats  # (texts, 1): what `scatter` is divided by, for an unbiased variance of one word
 
     @classmethod
     def of(cls, texts: Tokenized, vocabulary: list[str], word_profiles: Floats) -> Self:
-        """For each group of `texts`. A sentence is the unit that varies, since its words tend to share a topic."""
-        counts = _content_words(texts, vocabulary)  # (sentences, words)
-        sizes = counts.sum(axis=1)  # (sentences,)
-        members = _members(texts.group_sentences)  # (texts, sentences)
-        text_of_sentence = owners(texts.group_sentences)
-        words = (members @ sizes)[:, None]
-
-        means, scatter = [], []
-        for profiles in word_profiles:
-            sums = counts @ profiles  # (sentences, topics)
-            mean = (members @ sums) / words.clip(1)  # (texts, topics)
-            residuals = sums - sizes[:, None] * mean[text_of_sentence]
-            means.append(mean)
-            scatter.append(members @ _squared_lengths(residuals))
-        freedom = words - (members @ sizes**2)[:, None] / words.clip(1)
-        return cls(words, np.stack(means, axis=1), np.stack(scatter, axis=1), freedom)
-
-    def at(self, rows: Numbers) -> Self:
-        return type(self)(*(part[rows] for part in self))
+        """For each group of `texts`."""
+        counts = _content_words(texts, texts.group_tokens, vocabulary)  # (texts, words)
+        words = counts.sum(axis=1)[:, None]
+        sums = np.stack([counts @ profiles for profiles in word_profiles], axis=1)
+        return cls(words, sums / words.clip(1)[:, :, None])
 
 
-def agreement(summaries: Profiles, sources: Profiles) -> NDArray[np.float64]:
+def word_variances(texts: Tokenized, means: Floats, vocabulary: list[str], word_profiles: Floats) -> Floats:
+    """Texts x models: n times the variance of the profile of n words, when they are drawn in whole sentences."""
+    counts = _content_words(texts, texts.sentence_starts, vocabulary)  # (sentences, words)
+    sizes = counts.sum(axis=1)  # (sentences,)
+    text_of_sentence = owners(texts.group_sentences)
+
+    def by_text(values: Floats) -> Floats:
+        return np.bincount(text_of_sentence, values, len(means)).astype(np.float32)
+
+    scatter = []
+    for model, profiles in enumerate(word_profiles):
+        residuals = counts @ profiles - sizes[:, None] * means[text_of_sentence, model]  # (sentences, topics)
+        scatter.append(by_text(_squared_lengths(residuals)))
+    words = by_text(sizes)
+    freedom = words - by_text(sizes**2) / words.clip(1)  # Estimating the mean uses up one sentence's worth.
+    return np.asarray(np.stack(scatter, axis=1) / freedom.clip(1)[:, None])
+
+
+def agreement(summaries: Profiles, source_means: Floats, variances: Floats) -> NDArray[np.float64]:
     """Texts x models: Lin's concordance of the two profiles, with the summary rarefied to SAMPLE_WORDS.
 
     Taking m of n words keeps the expected profile, and adds variance * (1/m - 1/n) to its expected squared length.
     So the expectation needs no draws. For a summary under m words the same term takes away its extra noise.
+    The variance is the sources', since a summary could lower its own by breaking its sentences up.
     """
-    source_variance = sources.scatter / sources.freedom.clip(1)
-    variance = (summaries.scatter + BORROWED_WORDS * source_variance) / (summaries.freedom + BORROWED_WORDS)
-    sampling_noise = variance * (1 / SAMPLE_WORDS - 1 / summaries.words.clip(FEWEST_WORDS))
+    sampling_noise = variances * (1 / SAMPLE_WORDS - 1 / summaries.words.clip(FEWEST_WORDS))
     summary_size = (_squared_lengths(summaries.means) + sampling_noise).clip(0)
-    source_size = _squared_lengths(sources.means)
-    product = np.einsum("tsk,tsk->ts", summaries.means, sources.means)
+    source_size = _squared_lengths(source_means)
+    product = np.einsum("tmk,tmk->tm", summaries.means, source_means)
 
     with np.errstate(invalid="ignore", divide="ignore"):
         concordance = (2 * product / (summary_size + source_size)).clip(0, 1)
@@ -68,16 +68,11 @@ def agreement(summaries: Profiles, sources: Profiles) -> NDArray[np.float64]:
     return np.where(source_size > 0, concordance, np.nan).astype(np.float64)
 
 
-def _content_words(texts: Tokenized, vocabulary: list[str]) -> csr_array:
-    """Sentences x words. The last column counts the content words that the vocabulary lacks."""
+def _content_words(texts: Tokenized, starts: Numbers, vocabulary: list[str]) -> csr_array:
+    """Spans x words. The last column counts the content words that the vocabulary lacks."""
     unknown = dict.fromkeys(filter(is_content_word, texts.vocabulary), len(vocabulary))
     terms = texts.terms(unknown | numbered(vocabulary))
-    return count_known(terms, texts.sentence_starts, len(vocabulary) + 1).astype(np.float32)
-
-
-def _members(starts: Numbers) -> csr_array:
-    items = starts[-1]
-    return csr_array((np.ones(items, np.float32), np.arange(items), starts), shape=(len(starts) - 1, items))
+    return count_known(terms, starts, len(vocabulary) + 1).astype(np.float32)
 
 
 def _squared_lengths(vectors: Floats) -> Floats:

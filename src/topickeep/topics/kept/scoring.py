@@ -4,23 +4,22 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from topickeep.core.errors import InputError
 from topickeep.io.scores import Score
 from topickeep.text.content import Content
 from topickeep.text.language import language
-from topickeep.text.prose import FunctionWords
+from topickeep.text.prose import FunctionWords, in_word_list
 from topickeep.text.ragged import Numbers, owners
 from topickeep.text.sentences import split_lines
 from topickeep.text.tokenized import Tokenized
 from topickeep.text.wordings import without_repeats
 from topickeep.topics.kept.model import KeptModel
-from topickeep.topics.kept.profiles import SAMPLE_WORDS, Profiles, agreement
+from topickeep.topics.kept.profiles import SAMPLE_WORDS, Profiles, agreement, word_variances
 from topickeep.topics.measures import KEPT_MEASURES
+
+MOST_LISTED = 0.1  # the share of the sources' words
 
 
 def fit(content: Content, seeds: list[int], min_texts: int | None) -> KeptModel:
-    if not content.sources.sentences:
-        raise InputError("every document is junk, such as a page notice, so there are no topics to keep.")
     return KeptModel.fit(without_repeats(content.sources), seeds, min_texts)
 
 
@@ -32,7 +31,11 @@ class TopicsKept:
         self.seeds = model.seeds
         self.vocabulary = model.vocabulary
         self.word_profiles = model.word_profiles()
-        self.source_profiles = Profiles.of(self.sources, self.vocabulary, self.word_profiles)
+        # Where the sources themselves lack stop words, as in a language that has no list of them, nothing is a list.
+        self.ignores_lists = in_word_list(self.sources).mean() < MOST_LISTED
+        prose = self._prose(self.sources)
+        self.source_means = Profiles.of(prose, self.vocabulary, self.word_profiles).means
+        self.variances = word_variances(prose, self.source_means, self.vocabulary, self.word_profiles)
         self.function_words = FunctionWords(self.sources)
         settings = f"K:{model.models.topics}|seeds:{model.seeds}|sample:{SAMPLE_WORDS}"
         self.signature = f"{settings}|junk:ignored|language:{language()}|model:{model.models.digest()[:12]}"
@@ -71,8 +74,11 @@ class TopicsKept:
 
     def _values(self, texts: Tokenized, rows: Numbers) -> np.ndarray:
         """Texts x seeds. A list of keywords has the right topics too, so it is discounted as in `content_kept`."""
-        profiles = Profiles.of(texts, self.vocabulary, self.word_profiles)
+        profiles = Profiles.of(self._prose(texts), self.vocabulary, self.word_profiles)
         prose_discount = self.function_words.variety(texts, rows.tolist())
-        by_model = agreement(profiles, self.source_profiles.at(rows))  # (texts, models)
+        by_model = agreement(profiles, self.source_means[rows], self.variances[rows])  # (texts, models)
         by_seed = np.column_stack([fits.mean(axis=1) for fits in np.hsplit(by_model, self.seeds)])
         return np.asarray(by_seed * prose_discount[:, None])
+
+    def _prose(self, texts: Tokenized) -> Tokenized:
+        return texts.with_tokens(~in_word_list(texts)) if self.ignores_lists else texts
