@@ -55,3 +55,14 @@ def save(family, folder, broken=False):
     for part in network, words:
         part.save_pretrained(folder / family)
     return folder / family
+
+
+def save_nli(folder, labels=("entailment", "neutral", "contradiction")):
+    """An entailment model that is about equally unsure of every pair."""
+    torch.manual_seed(0)
+    words = tokenizer("bert")
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = transformers.BertConfig(vocab_size=len(words), id2label=dict(enumerate(labels)), **sizes)
+    for part in transformers.BertForSequenceClassification(config), words:
+        part.save_pretrained(folder / "nli")
+    return folder / "nli"

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 import studies
+import tiny_models
 from studies import scored_by, stories
 
 from topickeep.core import plugins
@@ -30,6 +31,8 @@ def metric(request, monkeypatch):
     if request.param.parsed:
         model = request.getfixturevalue("language").spacy_model
         monkeypatch.setattr(studies, "Sources", partial(Sources, spacy_model=model))
+    if request.param is METRICS["facts_kept"]:
+        return request.param(model=tiny_models.save_nli(request.getfixturevalue("tmp_path")))
     return request.param()
 
 

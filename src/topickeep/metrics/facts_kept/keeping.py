@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from topickeep.metrics.facts_kept.facts import Fact, SourceFacts
+from topickeep.metrics.facts_kept.facts import SourceFacts
 from topickeep.metrics.facts_kept.passages import Passage, nearest, passages, terms, wording
 from topickeep.neural.entailment import Entailer
 
