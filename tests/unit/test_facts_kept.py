@@ -171,6 +171,14 @@ class TestScores:
         model = Scripted(("Smith stole", "It is false", CONTRADICTED))
         assert score(coverage([TRIAL], model), "It is false that Smith stole from Jones.") == 0
 
+    def test_what_follows_from_a_facts_own_sentence_does_not_contradict_it(self, coverage):
+        model = Scripted(("Smith stole", "thief", ENTAILED), ("thief", "Smith stole", CONTRADICTED))
+        assert score(coverage(["Smith stole from Jones."], model), "Smith is a thief.") == pytest.approx(1 / 3)
+
+    def test_a_contradicted_fact_loses_the_credit_for_its_words(self, coverage):
+        model = Scripted(("Jones stole", "Smith stole", CONTRADICTED))
+        assert score(coverage(["Smith stole from Jones."], model), "Jones stole from Smith.") == 0
+
     @pytest.mark.parametrize(("verdict", "support"), [(ENTAILED, 1), (NEUTRAL, 0.75)])
     def test_part_of_a_fact_earns_its_share_of_the_terms(self, coverage, verdict, support):
         model = Scripted(("Smith stole", "Smith is a thief", verdict))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from topickeep.metrics.facts_kept.facts import SourceFacts
+from topickeep.metrics.facts_kept.facts import Fact, SourceFacts
 from topickeep.metrics.facts_kept.passages import Passage, nearest, passages, terms, wording
 from topickeep.neural.entailment import Entailer
 
@@ -12,6 +12,7 @@ PREMISE_WORDS = 40  # of the summary, for a fact
 EVIDENCE_WORDS = 60  # of the sources, for a passage of the summary
 NEUTRAL_SUPPORT = 0.75  # for a passage that the sources neither entail nor contradict
 LIKELY = 0.5
+SURE = 0.9
 
 
 class Check(NamedTuple):
@@ -42,6 +43,9 @@ class Keeping:
     def reworded(self) -> list[Passage]:
         return [passage for passage in self.passages if passage not in self.support]
 
+    def evidence(self, passage: Passage) -> str:
+        return nearest(self.sources.passages, passage.terms, EVIDENCE_WORDS)
+
     def credit_words(self) -> None:
         """A term earns the support of the best passage that has it, so a contradicted passage lends nothing."""
         best_support: dict[str, float] = {}
@@ -63,10 +67,18 @@ class Keeping:
 
     def record(self, check: Check, entailment: float, neutral: float) -> None:
         """Entailment gives the statement's terms full credit, and contradiction takes all of the fact's away."""
+        if self._follows_from(self.facts[check.place]):
+            neutral = 1 - entailment  # What follows from a text cannot contradict it, whatever the model says.
         stated = terms(check.statement)
         by_term = self.term_credits[check.place]
         for term, credit in by_term.items():
             by_term[term] = entailment * (1 if term in stated else credit) + neutral * credit
+
+    def _follows_from(self, fact: Fact) -> bool:
+        """Whether the summary's nearest passage is entailed by evidence that includes the fact's own sentence."""
+        fact_terms = set(fact.terms)
+        passage = max(self.passages, key=lambda passage: len(fact_terms.intersection(passage.terms)))
+        return self.support[passage] > SURE and fact.passage.text in self.evidence(passage)
 
     def _nearest_fact(self, passage: Passage) -> int:
         passage_terms = set(passage.terms)
@@ -91,7 +103,7 @@ def judge(keepings: Sequence[Keeping], entailer: Entailer) -> None:
 
 def _find_support(keepings: Sequence[Keeping], entailer: Entailer) -> None:
     claims = [(keeping, passage) for keeping in keepings if keeping.facts for passage in keeping.reworded()]
-    evidence = [nearest(keeping.sources.passages, passage.terms, EVIDENCE_WORDS) for keeping, passage in claims]
+    evidence = [keeping.evidence(passage) for keeping, passage in claims]
     probabilities = entailer.probabilities(evidence, [passage.attributed() for _, passage in claims])  # claims x 3
     for (keeping, passage), (entailment, neutral, _) in zip(claims, probabilities.tolist(), strict=True):
         keeping.support[passage] = entailment + NEUTRAL_SUPPORT * neutral
