@@ -35,7 +35,7 @@ def metric(request, monkeypatch):
         return request.param(url=request.getfixturevalue("judge_url"), model="shared-words")
     if request.param is METRICS["bertscore"]:
         return request.param(model=request.getfixturevalue("roberta"), layer=1)
-    if request.param is METRICS["faithfulness"]:
+    if request.param in (METRICS["faithfulness"], METRICS["facts_kept"]):
         return request.param(model=tiny_models.save_nli(request.getfixturevalue("tmp_path")))
     return request.param()
 
