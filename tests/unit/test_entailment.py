@@ -13,6 +13,7 @@ from tokenizers import processors
 from topickeep.core.errors import InputError
 from topickeep.neural import encoders
 from topickeep.neural.entailment import Entailer
+from topickeep.neural.entailment_labels import meanings_by_trial
 
 WORDS = " ".join(THEMES).split()
 MOST_TOKENS = 32
@@ -121,6 +122,28 @@ def test_the_labels_order_is_read_from_the_model(tmp_path, labels, columns):
 def test_a_model_with_other_labels_is_refused(tmp_path, labels):
     with pytest.raises(InputError, match=f"is no entailment model: its labels are {labels[0]}"):
         Entailer(save(tmp_path, labels=labels))
+
+
+@pytest.mark.parametrize(
+    ("labels", "answers", "meanings"),
+    [
+        (2, [1, 0, 0] * 2, [1, 0]),
+        (3, [1, 2, 0] * 2, [2, 0, 1]),
+        (2, [1, 1, 1, 0, 0, 0], None),  # It reads the hypothesis's mood.
+        (2, [1, 0, 1] * 2, None),  # It reads whether the two texts share a subject.
+        (3, [1, 0, 0] * 2, None),
+        (3, [0, 1, 2, 0, 2, 1], None),
+    ],
+)
+def test_numbered_labels_are_told_by_the_answers_to_plain_cases(labels, answers, meanings):
+    assert meanings_by_trial(lambda pairs: np.eye(labels)[answers]) == meanings
+
+
+def test_a_model_that_gives_nan_is_an_error_and_not_a_score(tmp_path):
+    entailer = Entailer(save(tmp_path))
+    entailer.encoder.model.classifier.bias.data.fill_(torch.nan)
+    with pytest.raises(InputError, match="gives NaN"):
+        entailer.probabilities(["dam"], ["rain"])
 
 
 def test_the_premise_is_cut_and_the_hypothesis_is_not(tmp_path):

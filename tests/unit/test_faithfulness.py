@@ -13,7 +13,7 @@ from topickeep.text.words import words
 
 TRIAL = (
     "Martin Smith appeared in court in Leeds. He stole £48,000 from his partner. The judge didn't believe him. "
-    "If he repays the money, he will avoid prison. It is not true that the firm has closed. Was the bank to blame? "
+    "If he repays the money, he will avoid prison. It is not true that the firm has closed. Was the bank to blame? No! "
     "Sign up for our newsletter."
 )
 FILLER = " ".join(f"Rain fell on valley number {number} all through the night." for number in range(200))
@@ -72,7 +72,8 @@ def test_unsupported_claims_are_named_as_worded_with_their_evidence_and_the_wors
         "he stole # 48,000 from his partner .",
         "the judge didn ' t believe him . costs rose by 2.5 percent .",
         "“The judge didn’t believe him”",
-        "An appeal is planned for March Costs rose by 2.5 percent",
+        "An appeal is planned for March He stole £48,000 from his partner",
+        "Martin Smith appeared\nin court in Leeds.",
     ],
 )
 def test_a_copy_is_supported_without_the_model(model, copy):
@@ -90,6 +91,7 @@ def test_a_copy_is_supported_without_the_model(model, copy):
         "Costs rose by -2.5 percent.",
         "He stole $48,000 from his partner.",
         "Was the bank to blame.",
+        "No Martin Smith appeared in court in Leeds.",
         "Artin Smith appeared in court in Leeds.",
     ],
 )
@@ -111,10 +113,16 @@ def test_a_sentence_with_a_pronoun_comes_with_the_one_before_it(model):
 
 
 def test_only_a_claim_in_doubt_is_checked_against_a_longer_passage(model):
-    score("Smith appeared in Leeds. Costs fell.")
-    assert [hypothesis for _, hypothesis in model.pairs[:3]] == ["Smith appeared in Leeds.", *["Costs fell."] * 2]
+    score("Smith appeared in Leeds. Costs dropped.")
+    assert [hypothesis for _, hypothesis in model.pairs] == ["Smith appeared in Leeds.", *["Costs dropped."] * 3]
     assert "An appeal is planned for March. Costs rose by 2.5 percent. Rain fell" in model.pairs[2][0]
-    assert len(words(model.pairs[2][0])) <= checking.WIDE.most_words
+    lengths = [len(words(premise)) for premise, _ in model.pairs[1:]]
+    assert lengths[0] <= 90 < lengths[1] <= 220 < lengths[2] <= 350
+
+
+def test_a_short_source_is_not_read_twice(model):
+    score("Costs fell.", Sources([Cluster("short", ["Costs rose. Nobody minded."])]))
+    assert [premise for premise, _ in model.pairs] == ["Costs rose.", "Costs rose. Nobody minded."]
 
 
 def test_the_model_reads_lower_cased_and_tokenized_text_as_prose(model):
@@ -156,7 +164,7 @@ def test_a_cluster_is_indexed_once_for_all_systems_and_apart_from_the_others(mod
 
 def test_another_language_needs_another_model(model):
     with reading_in("de"):
-        with pytest.raises(InputError, match="is in 'de'. Set its option `model`"):
+        with pytest.raises(InputError, match=r"is in 'de'\. Set its option `model`"):
             score("Smith floh.")
         assert score("Smith in Leeds.", metric=Faithfulness(model="someone/multilingual"))[0] == NEARLY_ONE
 

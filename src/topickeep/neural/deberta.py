@@ -89,7 +89,7 @@ class Layer:
         return output
 
     def _heads(self, states: Tensor) -> Tensor:
-        return states.unflatten(1, (self.attention.num_attention_heads, -1)).transpose(0, 1)
+        return states.view(len(states), self.attention.num_attention_heads, -1).transpose(0, 1)
 
 
 def _by_position(by_distance: Tensor) -> Tensor:

@@ -1,7 +1,6 @@
 """Whether a premise entails a hypothesis, by a Hugging Face model that was trained to tell."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,36 +9,57 @@ from numpy.typing import NDArray
 from topickeep.core.errors import InputError
 from topickeep.neural.deberta import PackedDeberta, is_deberta_v3
 from topickeep.neural.encoders import Encoder, Inputs, Padded
+from topickeep.neural.entailment_labels import (
+    CONTRADICTION,
+    ENTAILMENT,
+    NEUTRAL,
+    are_numbered,
+    meanings_by_name,
+    meanings_by_trial,
+)
 from topickeep.neural.hub import load
 
-ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
-LABEL_NAMES = {
-    ENTAILMENT: r"entail(ment|ed|s)?|support(s|ed)?|consistent|faithful",
-    NEUTRAL: r"neutral|not enough info|(not |non ?|un|in)(entail(ment|ed)|supported|consistent|faithful)|hallucinated",
-    CONTRADICTION: r"contradict(ion|ed|s|ory)?|refute[sd]",
-}
+__all__ = ["CONTRADICTION", "ENTAILMENT", "NEUTRAL", "Entailer", "Probabilities"]
 Probabilities = NDArray[np.float32]
 
 
 class Entailer:
     def __init__(self, folder: Path) -> None:
-        self.columns = _columns(load("AutoConfig", folder).id2label, folder)
+        self.folder = folder
+        config = load("AutoConfig", folder)
+        labels = [str(label) for _, label in sorted(config.id2label.items())]
+        is_classifier = any(name.endswith("ForSequenceClassification") for name in config.architectures or [])
+        columns = meanings_by_name(labels)
+        if not columns and not (is_classifier and are_numbered(labels)):
+            raise self._refusal(labels)
+
         self.encoder = Encoder(folder, "AutoModelForSequenceClassification")
         model = self.encoder.model
         can_pack = self.encoder.device == "cpu" and is_deberta_v3(model.config)
         self.packed = PackedDeberta(model, self.encoder.most_tokens) if can_pack else None
 
+        columns = columns or meanings_by_trial(self._outputs)
+        if not columns:
+            raise self._refusal(labels)
+        self.columns = columns  # ours, for each of the model's outputs
+
     def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Probabilities:
-        """Pairs x 3: entailment, neutral, contradiction. A model with two labels gives no contradiction."""
+        """Pairs x 3: entailment, neutral, contradiction. With two labels, "not entailed" counts as neutral."""
         pairs = list(zip(premises, hypotheses, strict=True))
         row_of = {pair: row for row, pair in enumerate(dict.fromkeys(pairs))}
         distinct = np.zeros((len(row_of), 3), np.float32)
         if row_of:
-            distinct[:, self.columns] = self.encoder.run(self._tokenize(list(row_of)), self._classify)
+            distinct[:, self.columns] = self._outputs(list(row_of))
         return distinct[[row_of[pair] for pair in pairs]]
 
+    def _outputs(self, pairs: Sequence[tuple[str, str]]) -> Probabilities:
+        outputs = np.array(self.encoder.run(self._tokenize(pairs), self._classify))  # pairs x labels
+        if np.isnan(outputs).any():
+            raise InputError(f"{self.folder}: the model gives NaN in {self.encoder.model.dtype}. Try another model.")
+        return outputs
+
     def _tokenize(self, pairs: Sequence[tuple[str, str]]) -> Inputs:
-        """The premise is cut to fit. Only a hypothesis that would leave it almost no room is cut too."""
+        """The premise is cut to fit. Only a hypothesis that would leave it no room is cut too."""
         tokenizer, most_tokens = self.encoder.tokenizer, self.encoder.most_tokens
         room = most_tokens - tokenizer.num_special_tokens_to_add(pair=True)
         hypotheses = tokenizer([hypothesis for _, hypothesis in pairs], add_special_tokens=False, verbose=False)
@@ -58,15 +78,8 @@ class Entailer:
         probabilities: Probabilities = logits.float().softmax(dim=1).cpu().numpy()
         return probabilities
 
-
-def _columns(labels: Mapping[int, str], folder: Path) -> list[int]:
-    """Our column for each of the model's outputs."""
-    names = [re.sub(r"[\W_]+", " ", str(labels[output]).lower()) for output in sorted(labels)]
-    columns = [column for name in names for column, pattern in LABEL_NAMES.items() if re.fullmatch(pattern, name)]
-    if len(names) < 2 or ENTAILMENT not in columns or len(set(columns)) != len(names):
-        raise InputError(
-            f"{folder} is no entailment model: its labels are {', '.join(map(str, list(labels.values())[:5]))}. "
-            "`id2label` in its config.json must name entailment, neutral and contradiction, or entailment and "
-            "not_entailment."
+    def _refusal(self, labels: Sequence[str]) -> InputError:
+        return InputError(
+            f"{self.folder} is no entailment model: its labels are {', '.join(labels[:5])}. Choose one whose labels "
+            "are entailment, neutral and contradiction, or entailment and not_entailment."
         )
-    return columns

@@ -31,7 +31,7 @@ class Faithfulness(Metric):
     reads_references: ClassVar = False
     reads_other_clusters: ClassVar = False
     gpu: ClassVar = True
-    seconds_per_megabyte: ClassVar = 20.0
+    seconds_per_megabyte: ClassVar = 30.0  # About half a million tokens. It is an estimate for a V100, with a margin.
     mem_mb: ClassVar = 3000
 
     def step(self) -> Download | None:
@@ -58,7 +58,7 @@ class Faithfulness(Metric):
         return Checker(sources.tokens, sources.model or Path(self.model))
 
     def signature(self) -> str:
-        return f"claims:sentences|evidence:narrow-wide|model:{Path(self.model).name}@{self.revision}"
+        return f"claims:sentences|evidence:90-220-350|model:{Path(self.model).name}@{self.revision}"
 
 
 def _share(verdicts: list[Remark]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -35,24 +35,13 @@ class Evidence:
         cut_documents = [[piece for sentence in document for piece in pieces(sentence)] for document in documents]
         self.sentences = [sentence for document in cut_documents for sentence in document]
         self.continues = np.array([place > 0 for document in cut_documents for place in range(len(document))], bool)
+        self.wordings = set(map(wording, self.sentences))
         self.capitals = capitals(self.sentences)
 
         self.stems = stems
         self.tokens, starts = stems.encode(self.sentences)
         self.sentence_of = owners(starts)  # (tokens,)
         self.lengths = np.diff(starts)  # (sentences,)
-
-        wordings = [f"{wording(sentence)} " for sentence in self.sentences]
-        self.wording = "".join(wordings)
-        self.boundaries = {0, *accumulate(map(len, wordings))}
-
-    def has_copy_of(self, claim: str) -> bool:
-        """Whether the claim is one or more whole sentences. Part of one may lack a "not" or an "if", so is no copy."""
-        wanted = f"{wording(claim)} "
-        start = self.wording.find(wanted)
-        while start >= 0 and not {start, start + len(wanted)} <= self.boundaries:
-            start = self.wording.find(wanted, start + 1)
-        return start >= 0
 
     def respelled(self, claim: str) -> str:
         """The claim as ordinary prose, with names spelled as in the documents."""
@@ -64,7 +53,7 @@ class Evidence:
         return sum(bool(starts.any()) for starts in triples) / max(1, len(triples))
 
     def nearest(self, claim: str, search: Search) -> list[int]:
-        """Sentences, the best first."""
+        """Sentences, in the documents' order."""
         holds, weights = self._matches(claim)  # sentences x terms, (terms,)
         least_gain = search.least_gain * weights.sum()
         from_neighbours = search.neighbour_weight * self._best_neighbour(holds @ weights)  # (sentences,)
@@ -83,11 +72,11 @@ class Evidence:
                     room -= self.lengths[sentence]
                     weights[holds[sentence]] *= search.weight_left
             is_open &= self.lengths <= room
-        return chosen
+        return sorted(chosen)
 
     def passage(self, sentences: Iterable[int]) -> str:
-        """Those sentences as ordinary prose, in the documents' order."""
-        return " ".join(detokenized(self.sentences[sentence]) for sentence in sorted(sentences))
+        """Those sentences as ordinary prose."""
+        return " ".join(detokenized(self.sentences[sentence]) for sentence in sentences)
 
     def _places(self, claim: str) -> list[Mask]:
         """For each word of the claim, which of the documents' tokens have its stem."""

@@ -14,8 +14,10 @@ TOKENIZER_SPACE = re.compile(r"(?<=[(\[$£€]) | (?=[)\]%]|[,.;:!?]+(?!\w)|n't\
 SPACED_CLITIC = re.compile(r"(?<=\w) ' ?(?=(?:s|t|d|m|ll|re|ve)\b)")
 SPACED_QUOTATION = re.compile(r'(?<!\S)" ([^"]*?) ?"')
 WORD = re.compile(r"[^\W\d_]+")
+LETTERS = r"(?:[^\W\d_]|[\u0300-\u1fff])+"  # with the accents and vowel signs that \w leaves out
+NUMBER = r"(?:(?<![\w-])[-−])?\d+(?:[.,]\d+)*"
 # Words, and the signs that change what a sentence says: 2.5 is not 25, $5 is not £5, and a question states nothing.
-MEANINGFUL = re.compile(r"(?:(?<![\w-])[-−])?\d+(?:[.,]\d+)*|[^\W\d_]+|[$£€¥%?<>]")
+MEANINGFUL = re.compile(rf"{NUMBER}|{LETTERS}|[$£€¥%?<>]")
 
 
 def detokenized(text: str) -> str:
