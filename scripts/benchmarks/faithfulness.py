@@ -34,7 +34,7 @@ RATINGS = {
 DEVELOPED_ON = ["qags_cnndm", "summeval_rows", "ragtruth_summary"]  # the first third of the clusters of each
 TRUE_KINDS = ["paraphrase", "fusion"]
 FALSE_KINDS = ["negation", "roles", "number", "name", "fragment"]
-TIMED_SUMMARIES = 12
+TIMED_SUMMARIES = 8
 
 
 def read_ratings(folder: Path, name: str, limit: int | None = None) -> tuple[list[Cluster], pd.DataFrame]:

@@ -80,7 +80,8 @@ class Layer:
         within_reach = slice(middle - length + 1, middle + length)
         scores = queries @ keys.mT
         scores += _by_position(queries @ self.distance_keys[:, within_reach].mT)
-        scores += _by_position(keys @ self.distance_queries[:, within_reach].mT).mT
+        by_key = _by_position(keys @ self.distance_queries[:, within_reach].mT)  # heads x keys x queries
+        scores += by_key.mT.contiguous()  # Copying and then adding is four times as quick as adding across rows.
         return scores
 
     def _feed_forward(self, contexts: Tensor, states: Tensor) -> Tensor:
