@@ -1,6 +1,8 @@
+import math
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from topickeep.core.errors import InputError
@@ -62,6 +64,17 @@ def test_unsupported_claims_are_named_as_worded_with_their_evidence_and_the_wors
     assert [remark.text for remark in remarks] == ["Costs fell sharply last winter.", "appeal  dropped ."]
     assert [remark.evidence for remark in remarks] == ["Costs rose by 2.5 percent.", "An appeal is planned for March."]
     assert remarks[0].value < remarks[1].value < 0.5
+
+
+@pytest.mark.parametrize(
+    ("probability", "support"),
+    [(0.5, 1 / (1 + math.exp(-2 * 0.75**2))), (1 / 101, 1 / 11)],
+    ids=["doubt", "firm refusal"],
+)
+def test_shared_wording_tips_a_doubt_but_not_a_firm_refusal(model, probability, support):
+    model.probabilities = lambda premises, _: np.array([[probability, 1 - probability, 0]] * len(premises))
+    three_triples_of_four = "Martin Smith appeared in court today."
+    assert score(three_triples_of_four)[0] == pytest.approx(support)
 
 
 @pytest.mark.parametrize(
@@ -179,6 +192,7 @@ PARTS = ["Smith", "fled", " ", " ", ". ", "\n", "\r", '"', " ' ", "(", "? ", "Mr
 
 
 @given(st.lists(st.sampled_from(PARTS), max_size=25).map("".join))
+@example("Smith fled.\t)")
 def test_claims_are_distinct_substrings_that_fit_in_the_model(summary):
     claims = claims_of(summary)
     assert len(set(claims)) == len(claims)

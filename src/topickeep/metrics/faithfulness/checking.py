@@ -27,6 +27,7 @@ WIDEST = WIDE._replace(most_words=350)
 SEARCHES = [(NARROW, 1.0), (WIDE, 0.98), (WIDEST, 0.5)]
 TEMPERATURE = 2  # Entailment models are surer than they should be.
 WORDING_WEIGHT = 2  # in log odds
+FIRM_REFUSAL = 0.05  # Below this probability wording earns nothing, since a negated copy shares nearly all of it.
 
 
 @dataclass
@@ -46,11 +47,13 @@ class Claim:
         return is_new
 
     def support(self) -> float:
-        """Shared wording tips the balance where the model is in doubt."""
+        """The model's verdict, tempered. Shared wording tips the balance where it is in doubt."""
         if self.is_copy:
             return 1.0
         log_odds = logit(self.probability) / TEMPERATURE
-        return float(expit(log_odds + WORDING_WEIGHT * self.evidence.shared_wording(self.text) ** 2))
+        if self.probability >= FIRM_REFUSAL:
+            log_odds += WORDING_WEIGHT * self.evidence.shared_wording(self.text) ** 2
+        return float(expit(log_odds))
 
     def verdict(self) -> Remark:
         nearest = self.gathered[0] if self.gathered else []

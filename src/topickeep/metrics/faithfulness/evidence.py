@@ -60,7 +60,7 @@ class Evidence:
         is_open = np.ones(len(self.sentences), bool)
         room = search.most_words
         chosen: list[int] = []
-        while is_open.any():
+        while is_open.any() and len(chosen) < search.most_words:  # Lines of marks alone take up no room.
             gains = np.where(is_open, holds @ weights + from_neighbours, -1)
             best = int(gains.argmax())
             if chosen and gains[best] < least_gain:
