@@ -61,7 +61,7 @@ def figures(table: pd.DataFrame, column: str) -> list[str]:
     pooled = correlations(paired, np.zeros(len(table))).plain.mean()
     within = correlations(paired, table.place).plain.mean()
     auc = np.nan
-    if table.rating.nunique() == 2:
+    if set(table.rating) == {0, 1}:
         faithful, unfaithful = table[column][table.rating == 1], table[column][table.rating == 0]
         auc = mannwhitneyu(faithful, unfaithful).statistic / (len(faithful) * len(unfaithful))
     return ["" if np.isnan(figure) else f"{figure:.3f}" for figure in (pooled, within, auc)]
