@@ -34,7 +34,7 @@ RATINGS = {
 DEVELOPED_ON = ["qags_cnndm", "summeval_rows", "ragtruth_summary"]  # the first third of the clusters of each
 TRUE_KINDS = ["paraphrase", "fusion"]
 FALSE_KINDS = ["negation", "roles", "number", "name", "fragment"]
-TIMED_SUMMARIES = 12
+TIMED_SUMMARIES = 8
 
 
 def read_ratings(folder: Path, name: str, limit: int | None = None) -> tuple[list[Cluster], pd.DataFrame]:
@@ -61,7 +61,7 @@ def figures(table: pd.DataFrame, column: str) -> list[str]:
     pooled = correlations(paired, np.zeros(len(table))).plain.mean()
     within = correlations(paired, table.place).plain.mean()
     auc = np.nan
-    if table.rating.nunique() == 2:
+    if set(table.rating) == {0, 1}:
         faithful, unfaithful = table[column][table.rating == 1], table[column][table.rating == 0]
         auc = mannwhitneyu(faithful, unfaithful).statistic / (len(faithful) * len(unfaithful))
     return ["" if np.isnan(figure) else f"{figure:.3f}" for figure in (pooled, within, auc)]
