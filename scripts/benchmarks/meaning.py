@@ -1,4 +1,4 @@
-"""Six systems' faithfulness and facts kept on the first Multi-News test clusters. Run keeper.py with that WORK first."""
+"""Six systems by the metrics of meaning, on the first Multi-News test clusters. First run keeper.py with that WORK."""
 
 import time
 from pathlib import Path

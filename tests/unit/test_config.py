@@ -77,3 +77,23 @@ def test_the_study_of_all_methods_has_them_all():
 def test_the_configuration_page_is_current():
     script = runpy.run_path(ROOT / "scripts/document_config.py")
     assert script["PAGE"].read_text() == script["page"]()
+
+
+def test_a_metrics_settings_ask_for_it_and_for_what_is_shown_with_it():
+    judge = {"url": "http://127.0.0.1:9/v1", "model": "any"}
+    study = load_study({"metrics": ["rouge2"], "judge": judge, "faithfulness": {"revision": "v1"}}, "study.yaml")
+    assert study.chosen_metrics == ["rouge2", "faithfulness", "judge", "judge_unparsed"]
+    assert study.metrics["faithfulness"].metric.revision == "v1"
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"rank_by": "words"}, "rank_by: 'words' only describes summaries"),
+        ({"rank_by": "rogue2"}, "rank_by: unknown metric 'rogue2'. Did you mean 'rouge2'"),
+        ({"metrics": ["faithfulness"], "datasets": {"de": {"format": "demo", "language": "de"}}}, "reads only English"),
+    ],
+)
+def test_a_metric_that_cannot_serve_is_refused_before_any_job(settings, message):
+    with pytest.raises(InputError, match=message):
+        load_study(settings, "study.yaml")

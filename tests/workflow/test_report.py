@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+import tiny_models
 from playwright.sync_api import sync_playwright
 from studies import Project, stories, write_jsonl
 
@@ -21,6 +22,8 @@ def marked_up(tmp_path_factory):
         project.folder / "test.jsonl",
         [Cluster(f"{c.id} {MARKUP}", [f"{MARKUP} {c.documents[0]}", *c.documents[1:]]) for c in stories(8)],
     )
+    model = str(tiny_models.save_nli(project.folder / "nli"))
+    project.configure(faithfulness={"model": model})
     project.configure(systems={"lexrank": None}, topics={"counts": [4], "seeds": 2, "other_alphas": []})
     return project, project.run("results/report.html").output
 

@@ -50,6 +50,7 @@ def score(
     rouge: Mapping[str, Any] | None = None,
     content_kept: Mapping[str, Any] | None = None,
     faithfulness: Mapping[str, Any] | None = None,
+    facts_kept: Mapping[str, Any] | None = None,
     bertscore: Mapping[str, Any] | None = None,
     judge: Mapping[str, Any] | None = None,
     explain: bool = False,
@@ -75,6 +76,7 @@ def score(
                     "rouge": rouge,
                     "content_kept": content_kept,
                     "faithfulness": faithfulness,
+                    "facts_kept": facts_kept,
                     "bertscore": bertscore,
                     "judge": judge,
                 }

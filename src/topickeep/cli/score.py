@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 REMARK_HEADINGS = {"faithfulness": "Not supported", "facts_kept": "Facts dropped"}
-SECTIONS = "topics", "rouge", "content_kept", "faithfulness", "bertscore", "judge"
+SECTIONS = "topics", "rouge", "content_kept", "faithfulness", "facts_kept", "bertscore", "judge"
 
 
 def register(commands: Any) -> None:

@@ -92,6 +92,8 @@ def load_metrics(typed: Iterable[str], sections: Sections, datasets: Mapping[str
     for metric_class, names in names_by_class.items():
         metric = configured.get(metric_class) or validate(metric_class, {})
         check_files(dict(metric))
+        for dataset in datasets.values():
+            metric.check_language(dataset.language or ENGLISH)
         wanted[metric_class.name()] = Wanted(metric, names)
     return wanted
 

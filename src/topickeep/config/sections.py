@@ -11,6 +11,7 @@ from topickeep.metrics import Metric
 from topickeep.metrics.bertscore import BertScore
 from topickeep.metrics.content_kept import ContentKept
 from topickeep.metrics.content_kept.with_synonyms import WithSynonyms
+from topickeep.metrics.facts_kept import FactsKept
 from topickeep.metrics.faithfulness import Faithfulness
 from topickeep.metrics.judge import Judge
 from topickeep.metrics.rouge import Rouge
@@ -115,6 +116,7 @@ class Sections(Options):
     rouge: Rouge = Field(default_factory=Rouge)
     content_kept: WithSynonyms = Field(default_factory=WithSynonyms)
     faithfulness: Faithfulness | None = Field(None, description="Its settings. Giving them asks for the metric.")
+    facts_kept: FactsKept | None = Field(None, description="Likewise.")
     bertscore: BertScore | None = Field(None, description="Likewise.")
     judge: Judge | None = Field(None, description="Likewise.")
     resources: Resources = Field(default_factory=Resources)
@@ -123,7 +125,7 @@ class Sections(Options):
 
     def optional_metrics(self) -> list[Metric]:
         """Those that have settings here, but that a study need not have."""
-        return [metric for metric in (self.faithfulness, self.bertscore, self.judge) if metric]
+        return [metric for metric in (self.faithfulness, self.facts_kept, self.bertscore, self.judge) if metric]
 
     def configured_metrics(self) -> dict[type[Metric], Metric]:
         configured = {type(metric): metric for metric in [self.rouge, *self.optional_metrics()]}

@@ -55,6 +55,9 @@ class Metric(plugins.Options):
     def works_in_batches(cls) -> bool:
         return cls.score_all is not Metric.score_all
 
+    def check_language(self, code: str) -> None:
+        """Raise InputError if it cannot score a dataset in that language. It is asked before any job starts."""
+
     def step(self) -> Step | None:
         """Work done once for all systems, such as a download. Its folder comes back as `batch.sources.model`."""
         return None

@@ -32,8 +32,8 @@ class Shrinking:
                     raise
             if size == 1:
                 raise InputError(
-                    "one cluster alone does not fit in the GPU's memory. Lower the input budget or the beam."
+                    "one text alone does not fit in the GPU's memory. Use a smaller model, input budget or beam."
                 )
             self.largest_piece = size // 2
-            log.warning(f"out of GPU memory; going on with {self.largest_piece} cluster(s) at a time.")
+            log.warning(f"out of GPU memory; going on with {self.largest_piece} text(s) at a time.")
             torch.cuda.empty_cache()

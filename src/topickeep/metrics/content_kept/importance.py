@@ -21,7 +21,7 @@ from topickeep.text.words import stemmer, stop_words
 class Importance:
     def __init__(self, documents: Tokenized, half_place: float = HALF_PLACE, power: float = POWER) -> None:
         self.documents = documents
-        base_forms = _base_forms(documents.vocabulary)
+        base_forms = base_forms_of(documents.vocabulary)
         self.term_of_base = {base: term for term, base in enumerate(dict.fromkeys(base_forms.values()))}
         self.term_of_word = {word: self.term_of_base[base] for word, base in base_forms.items()}
         self.terms = documents.terms(self.term_of_word)  # for each token
@@ -40,7 +40,7 @@ class Importance:
     def term_numbers(self, vocabulary: list[str]) -> dict[str, int]:
         """For a vocabulary that extends the sources'. Terms that the sources lack get further numbers."""
         term_of_base = dict(self.term_of_base)
-        new_forms = _base_forms(vocabulary[len(self.documents.vocabulary) :])
+        new_forms = base_forms_of(vocabulary[len(self.documents.vocabulary) :])
         new_terms = {word: term_of_base.setdefault(base, len(term_of_base)) for word, base in new_forms.items()}
         return self.term_of_word | new_terms
 
@@ -61,7 +61,7 @@ class Importance:
         return np.asarray(clusters.astype(np.int64) * self.weights.shape[1] + terms)
 
 
-def _base_forms(vocabulary: Sequence[str]) -> dict[str, str]:
+def base_forms_of(vocabulary: Sequence[str]) -> dict[str, str]:
     """Each content word's stem, which also joins "struck" to "strike" and "children" to "child"."""
     stem = stemmer()
     irregular = wordnet_irregular() if language() == ENGLISH else {}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from topickeep.metrics.content_kept.importance import _base_forms
+from topickeep.metrics.content_kept.importance import base_forms_of
 from topickeep.metrics.facts_kept.turns import in_third_person, turns
 from topickeep.text.sentences import split_lines
 from topickeep.text.words import words
@@ -61,4 +61,4 @@ def nearest(candidates: Sequence[Passage], wanted: Sequence[str], enough_words: 
 
 @lru_cache(maxsize=2**17)
 def _term(word: str) -> str | None:
-    return _base_forms([word]).get(word)
+    return base_forms_of([word]).get(word)
