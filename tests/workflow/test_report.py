@@ -22,7 +22,7 @@ def marked_up(tmp_path_factory):
         project.folder / "test.jsonl",
         [Cluster(f"{c.id} {MARKUP}", [f"{MARKUP} {c.documents[0]}", *c.documents[1:]]) for c in stories(8)],
     )
-    model = str(tiny_models.save_nli(project.folder / "nli"))
+    model = str(tiny_models.save_nli(project.folder))
     project.configure(faithfulness={"model": model})
     project.configure(systems={"lexrank": None}, topics={"counts": [4], "seeds": 2, "other_alphas": []})
     return project, project.run("results/report.html").output
@@ -50,10 +50,15 @@ def test_the_report_sorts_explores_and_asks_for_nothing(marked_up):
             assert len(set(values)) > 1
 
         page.select_option("select.system", "lead")
+        assert page.locator("article.chosen .unsupported").count() == 0  # It only copies.
+        page.select_option("select.system", "other_cluster")
         listed = [float(text.rpartition(" ")[2]) for text in page.locator("select.cluster option").all_inner_texts()]
         assert listed == sorted(listed)
         page.click("button.next")
-        assert page.inner_text("article.chosen h4").startswith(f"lead: topics kept {listed[1]:.3f}, KL 0.")
+        assert page.inner_text("article.chosen h4").endswith(f", faithfulness {listed[1]:.3f}")
+        claims = page.locator("article.chosen .text .unsupported").all_inner_texts()
+        assert " ".join(claims) == page.inner_text("article.chosen .text")
+        assert "Nearest in the sources:" in page.inner_text("article.chosen")
         assert page.locator(".sources mark").count() > 10
         assert "Dropped:" in page.inner_text("article.chosen")
         assert MARKUP in page.inner_text(".sources")

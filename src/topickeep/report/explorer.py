@@ -21,7 +21,7 @@ TOPICS, KEYWORDS = 4, 12
 SHOWN_METRICS = "topics_kept", "kl", "content_kept"
 MEANING_METRICS = "faithfulness", "facts_kept"  # shown, with their remarks, where a study has them
 UNRELATED = "other_cluster"
-REMARKS = 8  # of a summary by one metric
+REMARKS = 40  # of a summary by one metric
 
 
 @dataclass(frozen=True)
