@@ -1,3 +1,4 @@
+import json
 import re
 import threading
 import time
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 import topickeep
 from topickeep.chat.prompts import fill, rough_tokens
+from topickeep.cli import main
 from topickeep.config.plugins import load_system
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
@@ -257,3 +259,21 @@ def test_only_options_that_decide_an_answer_are_in_the_key():
 
     assert parts() == parts(concurrency=2, timeout=5, retries=0, key_variable="K")
     assert parts() != parts(temperature=1)
+
+
+def test_answers_outlast_an_output_that_cannot_be_written(chat, tmp_path):
+    (tmp_path / "corpus.json").write_text(json.dumps(RECORDS))
+    (tmp_path / "taken.jsonl").mkdir()
+    command = ["summarize", "corpus.json", "--method", "endpoint", "--url", chat.url, "--model", "m", "-o"]
+    with pytest.raises(SystemExit, match="taken"):
+        main([*command, "taken.jsonl"])
+    main([*command, "free.jsonl"])
+    assert len(chat.seen) == len(RECORDS)
+    assert not (tmp_path / ".topickeep-answers").exists()
+
+
+def test_a_key_that_the_server_escapes_is_hidden_too(chat, monkeypatch):
+    monkeypatch.setenv("MY_KEY", "sk/secret")
+    chat.reply = lambda prompt: fault(403, "Bad sk\\/secret")
+    with pytest.raises(InputError, match=re.escape("Bad [key]")):
+        summarized(chat, key_variable="MY_KEY")

@@ -167,9 +167,17 @@ class TestScores:
         model = Scripted(("not guilty", "was guilty", CONTRADICTED), ("Jones stole", "Smith stole", CONTRADICTED))
         assert score(coverage([TRIAL], model), "Smith was not guilty. Jones stole from Smith.") == 0
 
+    @pytest.mark.parametrize("denial", ["It is not true that", "It's false that", "There is no evidence that"])
+    def test_a_denied_copy_earns_nothing_even_if_the_model_is_fooled(self, coverage, denial):
+        assert score(coverage([TRIAL], Scripted(("", "", ENTAILED))), f"{denial} Smith stole from Jones.") == 0
+
+    def test_a_changed_currency_is_no_copy(self, coverage):
+        model = Scripted(("", "", CONTRADICTED))
+        assert score(coverage(["Smith stole $500 from Jones."], model), "Smith stole £500 from Jones.") == 0
+
     def test_a_sentence_that_the_sources_contradict_lends_no_words(self, coverage):
-        model = Scripted(("Smith stole", "It is false", CONTRADICTED))
-        assert score(coverage([TRIAL], model), "It is false that Smith stole from Jones.") == 0
+        model = Scripted(("Smith stole", "It is a myth", CONTRADICTED))
+        assert score(coverage([TRIAL], model), "It is a myth that Smith stole from Jones.") == 0
 
     def test_what_follows_from_a_facts_own_sentence_does_not_contradict_it(self, coverage):
         model = Scripted(("Smith stole", "thief", ENTAILED), ("thief", "Smith stole", CONTRADICTED))

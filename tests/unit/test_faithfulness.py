@@ -9,8 +9,8 @@ from topickeep.core.errors import InputError
 from topickeep.metrics import Batch, Cluster, Sources
 from topickeep.metrics.faithfulness import Faithfulness, checking
 from topickeep.metrics.faithfulness.claims import claims_of
-from topickeep.metrics.faithfulness.spelling import detokenized
 from topickeep.text.language import reading_in
+from topickeep.text.spelling import detokenized, wording
 from topickeep.text.words import words
 
 TRIAL = (
@@ -197,3 +197,15 @@ def test_claims_are_distinct_substrings_that_fit_in_the_model(summary):
     claims = claims_of(summary)
     assert len(set(claims)) == len(claims)
     assert all(claim in summary and len(claim) <= 601 for claim in claims)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("–5 degrees", "5 degrees"), ("≤ 5 mg", "≥ 5 mg"), ("take .5 mg", "take 5 mg"), ("₹500", "₽500")]
+)
+def test_a_sign_that_changes_an_amount_is_part_of_the_wording(one, other):
+    assert wording(one) != wording(other)
+
+
+@pytest.mark.parametrize("claim", ["Twelve children killed:", "People killed:\n- 300", "Arrested:\nTom Baker"])
+def test_a_heading_that_states_something_is_a_claim(claim):
+    assert claims_of(f"{claim}\nKey points:\nThe dam broke on Monday.") == [claim, "The dam broke on Monday."]

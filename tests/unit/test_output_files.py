@@ -384,3 +384,10 @@ def test_agree_does_not_guess_between_two_columns():
 def test_errors_name_what_the_caller_gave(corpus, summaries, message):
     with pytest.raises(topickeep.InputError, match=message):
         rouge1(summaries, corpus)
+
+
+def test_the_printed_means_are_over_the_clusters_that_all_systems_have(capsys):
+    write("whole.json", json.dumps(dict(zip(IDS, ["a", "b c", "d e f g h i"], strict=True))))
+    write("part.json", json.dumps(dict(zip(IDS[:2], ["a", "b c"], strict=True))))
+    shown = run(capsys, "score corpus.jsonl whole.json part.json --metrics words --partial --no-check")
+    assert shown.count("1.5000") == 2

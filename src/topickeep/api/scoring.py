@@ -62,7 +62,7 @@ def score(
     `topics`, and the settings of each metric, are as in a study. `ids`, `check`, `partial` and `allow_copies` are the
     options of `imported`, and `format`, `language`, `columns`, `encoding` and `layout` those of a dataset.
     `explain` adds the columns `dropped_words` and `dropped_sentence`, which the rows of `content_kept` fill.
-    With `faithfulness` or `facts_kept` it also adds `remarks`: the unsupported claims, or the dropped facts.
+    It also adds `remarks`: the unsupported claims of `faithfulness`, and the dropped facts of `facts_kept`.
     The table's `attrs` hold each metric's `signatures` and `higher_is_better`.
     """
     with scratch_folder() as scratch, explaining_missing():
@@ -172,9 +172,7 @@ def _table(scores: "Scores", names: list[str], explanations: Explanations | None
     }
     measures = measures_of(shown)
     if missing := [name for name in names if name not in measures]:
-        message = (
-            f"no summary has a value for {', '.join(missing)}. It needs references, or texts with words that it knows."
-        )
+        message = f"no summary has a value for {', '.join(missing)}. It may need references, or words that it knows."
         if is_named and not measures:
             raise InputError(message)
         log.warning(message)
@@ -183,7 +181,7 @@ def _table(scores: "Scores", names: list[str], explanations: Explanations | None
         dropped = pd.DataFrame(explanations.dropped, columns=["system", "id", "dropped_words", "dropped_sentence"])
         remarks = pd.DataFrame(explanations.remarks, columns=["system", "id", "metric", "remarks"])
         table = table.merge(dropped.assign(metric="content_kept"), how="left")
-        table = table.merge(remarks, how="left") if len(remarks) else table
+        table = table.merge(remarks.astype(dict.fromkeys(["system", "id", "metric"], str)), how="left")
     table.attrs["signatures"] = {
         name: score.signature for by_metric in shown.values() for name, score in by_metric.items()
     }

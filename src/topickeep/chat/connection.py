@@ -3,6 +3,7 @@
 import ipaddress
 import math
 import os
+import re
 import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
@@ -102,7 +103,8 @@ class Connection:
         return f"{line[:LONGEST_QUOTATION].rstrip('.')}."
 
     def _without_key(self, text: str) -> str:
-        return text.replace(self._key, "[key]") if self._key else text
+        escaped_or_not = r"\\*".join(map(re.escape, self._key))  # JSON may write / as \/.
+        return re.sub(escaped_or_not, "[key]", text) if self._key else text
 
 
 def _read_key(variable: str | None) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from topickeep.cli import agree, check, listing, score, store, study, summarize
 from topickeep.core.errors import InputError
 from topickeep.core.progress import show_progress
+from topickeep.store import paid
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -26,7 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     _use_writable_cache()
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # whatever the locale
     try:
-        options.pop("command")(**options)
+        with paid.kept_until_done():  # A command is done only once its output is written.
+            options.pop("command")(**options)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:

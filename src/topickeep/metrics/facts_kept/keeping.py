@@ -1,5 +1,6 @@
 """How much of each fact a summary keeps, from 0 to 1."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ EVIDENCE_WORDS = 60  # of the sources, for a passage of the summary
 NEUTRAL_SUPPORT = 0.75  # for a passage that the sources neither entail nor contradict
 LIKELY = 0.5
 SURE = 0.9
+DENIAL = re.compile(r"\b(?:not|no|never|none|neither|nor|cannot|without|false|untrue)\b|n ?['’] ?t\b", re.IGNORECASE)
+DENIAL_TERMS = "true false untrue evidence sign proof"  # as in "it is not true that"
 
 
 class Check(NamedTuple):
@@ -35,6 +38,8 @@ class Keeping:
         self.passages = passages(summary, sources.speakers)
         source_wordings = {wording(passage.text) for passage in sources.passages}
         self.support = {passage: 1.0 for passage in self.passages if wording(passage.text) in source_wordings}
+        self.denials = set(filter(self._is_denied_copy, self.reworded()))
+        self.support |= dict.fromkeys(self.denials, 0.0)
         self.term_credits: list[dict[str, float]] = []
 
     def credits(self) -> list[float]:
@@ -67,18 +72,32 @@ class Keeping:
 
     def record(self, check: Check, entailment: float, neutral: float) -> None:
         """Entailment gives the statement's terms full credit, and contradiction takes all of the fact's away."""
-        if self._follows_from(self.facts[check.place]):
+        fact = self.facts[check.place]
+        if self._nearest_passage(fact) in self.denials:
+            entailment = 0
+        elif self._follows_from(fact):
             neutral = 1 - entailment  # What follows from a text cannot contradict it, whatever the model says.
         stated = terms(check.statement)
         by_term = self.term_credits[check.place]
         for term, credit in by_term.items():
             by_term[term] = entailment * (1 if term in stated else credit) + neutral * credit
 
+    def _is_denied_copy(self, passage: Passage) -> bool:
+        """Whether it only adds a denial to a source passage. Entailment models are misled by so much shared wording."""
+        if not DENIAL.search(passage.text):
+            return False
+        stated = set(passage.terms).difference(terms(DENIAL_TERMS))
+        originals = [source for source in self.sources.passages if stated.issubset(source.terms)]
+        return len(stated) > 1 and bool(originals) and not any(DENIAL.search(source.text) for source in originals)
+
     def _follows_from(self, fact: Fact) -> bool:
         """Whether the summary's nearest passage is entailed by evidence that includes the fact's own sentence."""
-        fact_terms = set(fact.terms)
-        passage = max(self.passages, key=lambda passage: len(fact_terms.intersection(passage.terms)))
+        passage = self._nearest_passage(fact)
         return self.support[passage] > SURE and fact.passage.text in self.evidence(passage)
+
+    def _nearest_passage(self, fact: Fact) -> Passage:
+        fact_terms = set(fact.terms)
+        return max(self.passages, key=lambda passage: len(fact_terms.intersection(passage.terms)))
 
     def _nearest_fact(self, passage: Passage) -> int:
         passage_terms = set(passage.terms)

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from topickeep.metrics.content_kept.importance import base_forms_of
 from topickeep.metrics.facts_kept.turns import in_third_person, turns
+from topickeep.text import spelling
 from topickeep.text.sentences import split_lines
 from topickeep.text.words import words
 
@@ -42,7 +43,7 @@ def terms(text: str) -> tuple[str, ...]:
 
 def wording(text: str) -> str:
     """The same whatever the case and punctuation are. The outer spaces let `in` match whole words only."""
-    return f" {' '.join(words(text))} "
+    return f" {spelling.wording(text)} "
 
 
 def nearest(candidates: Sequence[Passage], wanted: Sequence[str], enough_words: int) -> str:

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from topickeep.metrics.faithfulness.spelling import wording
+from topickeep.text.spelling import wording
 
 FEWEST_WORDS = 4  # of a sentence that counts inside a claim. "No." must not make a copy of "No children were hurt."
 

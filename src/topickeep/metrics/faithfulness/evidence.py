@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topickeep.metrics.faithfulness.claims import pieces
-from topickeep.metrics.faithfulness.spelling import capitals, detokenized, with_capitals, wording
 from topickeep.text.ragged import owners
+from topickeep.text.spelling import capitals, detokenized, with_capitals, wording
 from topickeep.text.words import Lexicon, stop_words, words
 
 STOP_WORD_WEIGHT = 0.2

@@ -15,9 +15,10 @@ SPACED_CLITIC = re.compile(r"(?<=\w) ' ?(?=(?:s|t|d|m|ll|re|ve)\b)")
 SPACED_QUOTATION = re.compile(r'(?<!\S)" ([^"]*?) ?"')
 WORD = re.compile(r"[^\W\d_]+")
 LETTERS = r"(?:[^\W\d_]|[\u0300-\u1fff])+"  # with the accents and vowel signs that \w leaves out
-NUMBER = r"(?:(?<![\w-])[-−])?\d+(?:[.,]\d+)*"
+NUMBER = r"(?:(?<![\w–-])[-−–])?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*"
+SIGN = r"[$¢£¥\u20a0-\u20cf%‰?<>≤≥≠±]"
 # Words, and the signs that change what a sentence says: 2.5 is not 25, $5 is not £5, and a question states nothing.
-MEANINGFUL = re.compile(rf"{NUMBER}|{LETTERS}|[$£€¥%?<>]")
+MEANINGFUL = re.compile(rf"{NUMBER}|{LETTERS}|{SIGN}")
 
 
 def detokenized(text: str) -> str:
