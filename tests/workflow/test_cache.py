@@ -12,7 +12,7 @@ from studies import BOARD, SUMMARIES, Project, edit
 from topickeep.cli import main
 
 JOINS = {
-    *("collect", "score", "leaderboard", "robustness", "answers", "audit", "cluster", "heatmap"),
+    *("collect", "topics_kept", "score", "leaderboard", "robustness", "answers", "audit", "cluster", "heatmap"),
     *("export", "plot", "explore", "report", "publish"),
 }
 COSTLY = {"prepare", "summarize", "summarize_light", "vocabulary", "lda", "choose_topics", "infer"}

@@ -57,7 +57,9 @@ def test_the_report_sorts_explores_and_asks_for_nothing(marked_up):
         page.click("button.next")
         assert page.inner_text("article.chosen h4").endswith(f", faithfulness {listed[1]:.3f}")
         claims = page.locator("article.chosen .text .unsupported").all_inner_texts()
-        assert " ".join(claims) == page.inner_text("article.chosen .text")
+        remarks = project.table("remarks.parquet").query("system == 'other_cluster'")
+        assert claims
+        assert set(claims) <= set(remarks.text)
         assert "Nearest in the sources:" in page.inner_text("article.chosen")
         assert page.locator(".sources mark").count() > 10
         assert "Dropped:" in page.inner_text("article.chosen")

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -13,6 +14,8 @@ from typing import NoReturn, Self
 from snakemake.cli import parse_args
 
 from topickeep import SNAKEFILE
+
+TYPED_UNTIL = "TOPICKEEP_UNTIL"  # an environment variable that carries the user's `--until` over a restart
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Command:
             targets=list(options.targets),
             forced=[*options.forcerun, *(options.targets if options.force else [])],
             forces_all=options.forceall,
-            until=list(options.until or []),
+            until=[*json.loads(os.getenv(TYPED_UNTIL, "[]")), *(options.until or [])],
             omitted=list(options.omit_from or []),
             keeps_going=options.keep_going,
             goes_by_dates_alone=[str(trigger) for trigger in options.rerun_triggers] == ["mtime"],
@@ -74,6 +77,7 @@ class Command:
         end = words.index("--") if "--" in words else len(words)
         words[end:end] = [*more_options, "--forcerun", *forced] if forced else more_options
         interpreter = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]  # such as: -m snakemake
+        os.environ[TYPED_UNTIL] = json.dumps(self.until)
         sys.stdout.flush()
         os.execv(sys.executable, [sys.executable, *interpreter, *words])
 

@@ -11,7 +11,7 @@ KEPT_LDA_SECONDS, KEPT_SECONDS = 0.03, 0.05  # for one of `topics_kept`'s models
 ANNOTATIONS_MB = 100
 
 SPACY_MB = 1000
-FIGURE_SECONDS = 0.4
+FIGURE_SECONDS = 0.3
 
 
 class Estimates:

@@ -181,9 +181,10 @@ class Run:
         might_be_passed_over = (old_results_exist and not asks_for_all) or not command.goes_by_dates_alone
         must_force = survey.must_publish and might_be_passed_over
         also_forced = [outdated_rule] if must_force and outdated_rule not in command.forced else []
-        stops_among_ours = any(any(survey.named_by(word)) for word in command.until)
-        if stops_among_ours and publish_rule not in command.until:
-            more_options += ["--until", *command.until, *survey.variants_of(command.until), publish_rule]
+        # Snakemake starts no job after one that `--until` names, so it is told of `publish`, which waits for those.
+        other_stops = [word for word in command.until if not any(survey.named_by(word))]
+        if len(other_stops) < len(command.until) and publish_rule not in command.until:
+            more_options += ["--until", *other_stops, publish_rule]
         # Our profile goes by dates alone, which would not notice an edit to a plain rule of the user's.
         asks_for_plain_rule = self.study.rules and not asks_for_all and not survey.are_ours(command.targets)
         if asks_for_plain_rule and command.goes_by_dates_alone and "--rerun-triggers" not in sys.argv:

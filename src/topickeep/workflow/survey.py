@@ -59,11 +59,6 @@ class Survey:
         if node := self.by_result.get(os.path.abspath(word)) or self.graph.by_output.get(word):
             yield node
 
-    def variants_of(self, words: list[str]) -> list[str]:
-        """The further rules that those words stand for, as `summarize` does for `summarize_gpu`."""
-        rule_names = {node.rule_name for node in self.graph.nodes if not self._rule_names(node).isdisjoint(words)}
-        return sorted(rule_names.difference(words))
-
     def are_ours(self, targets: Iterable[str]) -> bool:
         others = [target for target in targets if not any(self.named_by(target))]
         return all(Path(target) == self.workspace.receipt or PUBLISH_RULE.fullmatch(target) for target in others)
