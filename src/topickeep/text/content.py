@@ -3,6 +3,8 @@
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from topickeep.text.junk import Junk, is_furniture
@@ -29,7 +31,7 @@ class Content:
         sentence_of_token = owners(summaries.sentence_starts)
         in_junk_run = self._in_junk_run(summaries, rows)
         has_junk_run = np.bincount(sentence_of_token, in_junk_run, len(summaries.sentences)) > 0
-        is_junk_sentence = np.isin(sentence_keys(summaries, rows), self._junk_sentences)
+        is_junk_sentence = _is_among(sentence_keys(summaries, rows), self._junk_sentences)
         # Where a junk run has been cut out of a sentence, the rest of it is content.
         is_junk_sentence |= is_furniture(summaries) & ~has_junk_run
         return summaries.with_tokens(~in_junk_run & ~is_junk_sentence[sentence_of_token])
@@ -45,18 +47,16 @@ class Content:
     def _junk_sentences(self) -> Keys:
         """Those that the cluster does not have as content too."""
         keys = sentence_keys(self.junk, self.clusters)
-        return np.setdiff1d(keys, sentence_keys(self.sources, self.clusters))
+        return keys[~_is_among(keys, sentence_keys(self.sources, self.clusters))]
 
     @cached_property
     def _junk_runs(self) -> Keys:
-        """Likewise, sorted. A caption often repeats a phrase of its article."""
+        """Likewise. A caption often repeats a phrase of its article."""
         keys, _ = run_keys(self.junk, self.clusters, RUN)
         content_keys, _ = run_keys(self.sources, self.clusters, RUN)
-        return np.sort(keys[~_is_among(keys, np.sort(content_keys))])
+        return keys[~_is_among(keys, content_keys[_is_among(content_keys, keys)])]
 
 
-def _is_among(keys: Keys, sorted_keys: Keys) -> NDArray[np.bool_]:
-    if len(sorted_keys) == 0:
-        return np.zeros(len(keys), bool)
-    places = np.searchsorted(sorted_keys, keys).clip(max=len(sorted_keys) - 1)
-    return np.asarray(sorted_keys[places] == keys)
+def _is_among(keys: Keys, known_keys: Keys) -> NDArray[np.bool_]:
+    """Arrow looks keys up in a hash table, many times faster than NumPy's `isin` sorts them."""
+    return np.asarray(pc.is_in(pa.array(keys), pa.array(known_keys)).to_numpy(zero_copy_only=False))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topickeep.text.ragged import Numbers, count_known, owners
+from topickeep.text.ragged import Numbers, owners, starts_among
 from topickeep.text.tokenized import Tokenized
 from topickeep.topics.vocabulary import is_content_word, numbered
 
@@ -72,7 +72,10 @@ def _content_words(texts: Tokenized, starts: Numbers, vocabulary: list[str]) -> 
     """Spans x words. The last column counts the content words that the vocabulary lacks."""
     unknown = dict.fromkeys(filter(is_content_word, texts.vocabulary), len(vocabulary))
     terms = texts.terms(unknown | numbered(vocabulary))
-    return count_known(terms, starts, len(vocabulary) + 1).astype(np.float32)
+    is_content = terms >= 0
+    ones = np.ones(np.count_nonzero(is_content), np.float32)  # A product adds up repeats, so they need no sorting.
+    shape = len(starts) - 1, len(vocabulary) + 1
+    return csr_array((ones, terms[is_content], starts_among(is_content, starts)), shape)
 
 
 def _squared_lengths(vectors: Floats) -> Floats:
