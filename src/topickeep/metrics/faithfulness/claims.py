@@ -12,7 +12,10 @@ from topickeep.text.spelling import WORD, wording
 LONGEST_PIECE = 600  # characters. A claim and its evidence must fit in the model together.
 PIECE = re.compile(rf"\S.{{0,{LONGEST_PIECE}}}(?=\s|$)|\S{{{LONGEST_PIECE}}}", re.DOTALL)
 HEADING = re.compile(r"\W*(?:\w+\W+){0,3}\w+\W*:\W*")
-LABELLED_VALUE = re.compile(r"^[^\w\n]*\w[^\n:]{0,40}:[^\w\n]*\n[^\w\n]*\w[^\s:]*(?: [^\s:]+){0,2}$", re.MULTILINE)
+MARKS = r"[^\w\n]*"  # such as a bullet or a space
+LABEL = r"\w[^\n:]{0,40}:"
+SHORT_VALUE = r"\w[^\s:]*(?: [^\s:]+){0,2}"  # up to three words
+LABELLED_VALUE = re.compile(rf"^{MARKS}{LABEL}{MARKS}\n{MARKS}{SHORT_VALUE}$", re.MULTILINE)
 QUANTITY = re.compile(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozens?|hundreds?|thousands?)\b", re.IGNORECASE
 )

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import matplotlib as mpl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
@@ -79,3 +80,8 @@ def colour(system: str, controls: list[str]) -> str:
     if system == "gold":
         return ORANGE
     return GREY if system in controls else BLUE
+
+
+def say_why_empty(axes: Axes, reason: str) -> None:
+    axes.text(0.5, 0.5, reason, ha="center", va="center")
+    axes.set_axis_off()

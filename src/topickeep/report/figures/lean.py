@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from topickeep.report.figures import PAGE, colour
+from topickeep.analysis.lean import LEAST_LEAN
+from topickeep.report.figures import PAGE, colour, say_why_empty
 
 TABLES = ["lean"]
 CAPTION = "How much more of a summary comes from the first document than that document's size would give."
@@ -17,8 +18,7 @@ def draw(figure: Figure, lean: pd.DataFrame, dataset: str, controls: list[str]) 
     figure.suptitle(f"Lean towards the first document, with 95% intervals: {dataset}")
     axes = figure.subplots()
     if lean.empty:
-        axes.text(0.5, 0.5, "No cluster has several documents.", ha="center", va="center")
-        axes.set_axis_off()
+        say_why_empty(axes, "No cluster has several documents.")
         return
 
     axes.axvline(0, color="black", linewidth=0.6)
@@ -30,4 +30,4 @@ def draw(figure: Figure, lean: pd.DataFrame, dataset: str, controls: list[str]) 
     first_row_on_top = (len(lean) - 0.4, -0.6)
     axes.set(yticks=range(len(lean)), yticklabels=lean.system, ylim=first_row_on_top)
     axes.set_xlabel("The first document's share of the summary, less its share of the sources")
-    figure.supxlabel("A filled mark is a significant lean, after Holm's correction.")
+    figure.supxlabel(f"A filled mark is a lean of at least {LEAST_LEAN} that is significant after Holm's correction.")

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from topickeep.report.figures import GREY, PAGE, colour
+from topickeep.report.figures import GREY, PAGE, colour, say_why_empty
 
 TABLES = ["leaderboard", "random_band"]
 CAPTION = "Topics kept against length, with 95% intervals. The band is what random sentences score at each length."
@@ -24,8 +24,7 @@ def draw(
     figure.suptitle(f"Topics kept against length: {dataset}")
     axes = figure.subplots()
     if random_band.empty:
-        axes.text(0.5, 0.5, "The systems share no cluster.", ha="center", va="center")
-        axes.set_axis_off()
+        say_why_empty(axes, "The systems share no cluster.")
         return
     _draw_band(axes, random_band)
 

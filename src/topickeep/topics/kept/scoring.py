@@ -56,17 +56,7 @@ class TopicsKept:
 
     def of_random_sentences(self, words: int) -> dict[str, Score]:
         """The score and the length of each cluster's sentences, drawn at random until they reach so many words."""
-        sources = self.sources
-        cluster_of_sentence = owners(sources.group_sentences)
-        lengths = np.bincount(owners(sources.sentence_starts), sources.counted)  # (sentences,)
-        lots = np.random.default_rng(0).random(len(lengths))
-        drawn = np.lexsort((lots, cluster_of_sentence))  # Each cluster's sentences stay in its own stretch.
-        words_before = np.append(0, lengths[drawn].cumsum())
-        words_before_in_cluster = words_before[:-1] - words_before[sources.group_sentences][cluster_of_sentence]
-        is_taken = np.empty(len(drawn), bool)
-        is_taken[drawn] = words_before_in_cluster < words
-
-        extracts = sources.with_sentences(is_taken)
+        extracts = _random_sentences(self.sources, words)
         return {
             "topics_kept": Score(self.ids, self._values(extracts, np.arange(len(self.ids)))),
             "words": Score(self.ids, extracts.lengths()[:, None].astype(float)),
@@ -82,3 +72,19 @@ class TopicsKept:
 
     def _prose(self, texts: Tokenized) -> Tokenized:
         return texts.with_tokens(~in_word_list(texts)) if self.ignores_lists else texts
+
+
+def _random_sentences(sources: Tokenized, words: int) -> Tokenized:
+    """Shuffle each cluster's sentences, and keep those that start within the first so many words."""
+    clusters = owners(sources.group_sentences)  # (sentences,), as are the arrays below
+    lengths = np.bincount(owners(sources.sentence_starts), sources.counted)
+    lots = np.random.default_rng(0).random(len(lengths))
+    shuffled = np.lexsort((lots, clusters))  # by cluster, then by lot, so `clusters` holds for this order too
+
+    running_words = np.append(0, lengths[shuffled].cumsum())
+    in_earlier_clusters = running_words[sources.group_sentences][clusters]
+    words_before = running_words[:-1] - in_earlier_clusters
+
+    is_taken = np.empty(len(shuffled), bool)
+    is_taken[shuffled] = words_before < words
+    return sources.with_sentences(is_taken)
