@@ -46,6 +46,7 @@ def encode(value: Any) -> Any:
 def _encode_options(plugin: Any) -> Any:
     unkeyed = getattr(plugin, "unkeyed", ())
     options = plugin.model_dump(by_alias=True, round_trip=True)
+    options |= {name: value for name, value in plugin if hasattr(value, "summarize")}  # Its code counts too.
     pairs = [[name, {"$unkeyed": encode(item)} if name in unkeyed else encode(item)] for name, item in options.items()]
     return {"$dict": pairs}
 

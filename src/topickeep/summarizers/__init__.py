@@ -61,12 +61,19 @@ class Extractive(Summarizer):
 
     def summarize(self, cluster: Cluster, words: int) -> str:
         sentences = split_all(cluster.documents)
-        if self.most_sentences and len(sentences) > self.most_sentences:
-            from topickeep.text.vectors import most_central
+        return extract(sentences, ranking(self, sentences, cluster), words)
 
-            central, _ = most_central(sentences, self.most_sentences)
-            sentences = [sentences[index] for index in central]
-        return extract(sentences, self.rank(sentences, cluster), words) if sentences else ""
+
+def ranking(system: Extractive, sentences: list[str], cluster: Cluster) -> Iterable[int]:
+    """What the system's `rank` gives, however many sentences there are."""
+    if not sentences:
+        return []
+    if not system.most_sentences or len(sentences) <= system.most_sentences:
+        return system.rank(sentences, cluster)
+    from topickeep.text.vectors import most_central
+
+    central, _ = most_central(sentences, system.most_sentences)
+    return (central[place] for place in system.rank([sentences[index] for index in central], cluster))
 
 
 def run(summarizer: Summarizer, work: Workload) -> Iterator[Written]:

@@ -1,7 +1,7 @@
 """Word counts, and filling a word budget from a ranking of sentences."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, tee
 
 from topickeep.text.counting import counted_words, word_starts
@@ -25,11 +25,13 @@ def first_words(text: str, count: int) -> str:
     return text[:cut].rstrip()
 
 
-def choose(sentences: Sequence[str], ranking: Iterable[int], budget: int) -> list[int]:
+def choose(
+    sentences: Sequence[str], ranking: Iterable[int], budget: int, count: Callable[[str], int] = count_words
+) -> list[int]:
     """Walk down a ranking, and take each sentence that fits and does not repeat one already taken.
 
     Once a sentence has been too long, very short ones are passed over. Otherwise bylines and captions, which always
-    fit, would fill the gap.
+    fit, would fill the gap. The budget is in words, unless `count` counts something else.
     """
     chosen = []
     wordings_taken: set[tuple[str, ...]] = set()
@@ -37,7 +39,7 @@ def choose(sentences: Sequence[str], ranking: Iterable[int], budget: int) -> lis
     shortest_allowed = 1
     for index in ranking:
         sentence = sentences[index]
-        length = count_words(sentence)
+        length = count(sentence)
         if length > words_left:
             shortest_allowed = SHORTEST_FILLER
         elif length >= shortest_allowed:
