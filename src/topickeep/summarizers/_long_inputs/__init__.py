@@ -14,7 +14,7 @@ from topickeep.summarizers._long_inputs.merging import merged
 from topickeep.summarizers._long_inputs.selecting import from_selections
 from topickeep.summarizers._long_inputs.writer import Writer
 
-DEFAULT_SELECTOR = "lexrank"
+DEFAULT_SELECTOR = "mmr"
 
 
 def _load_selector(typed: Any) -> Any:
