@@ -97,6 +97,7 @@ dependencies:
       - "platformdirs==4.16.0"
       - "pooch==1.9.0"
       - "preshed==3.0.16"
+      - "protobuf==7.37.1"
       - "psutil==7.2.2"
       - "pulp==3.3.2"
       - "py-rattler==0.30.0"
