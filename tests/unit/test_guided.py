@@ -142,6 +142,25 @@ def test_lsa_without_reduction_is_a_cosine():
     assert novelty.by_lsa(["dam river"], ["dam rain", "river rain"]) == pytest.approx([0.5])
 
 
+def test_lsa_takes_the_mean_over_all_earlier_sentences_or_over_the_nearest():
+    earlier = ["ballot", "dam", "goal", "bank"]  # The cosines with "dam" are 0, 1, 0 and 0.
+    means = [novelty.by_lsa(["dam"], earlier, nearest=nearest)[0] for nearest in (None, 1, 2, 9)]
+    assert means == pytest.approx([1 / 4, 1, 1 / 2, 1 / 4])
+
+
+def test_rouge_against_all_finds_what_the_nearest_sentences_lack():
+    candidate, earlier = "dam river", ["dam", "goal", "river bank"]
+    assert novelty.by_rouge([candidate], earlier, nearest=1) < novelty.by_rouge([candidate], earlier)
+    assert novelty.by_rouge([candidate], earlier) == novelty.by_rouge([candidate], ["\n".join(earlier)])
+
+
+@pytest.mark.parametrize("run", [1, 2])
+def test_compare_with_reaches_both_runs(explain, run):
+    earlier = [" ".join(STORY.documents).replace("the", "a").replace(" in ", " at ")]
+    one, every = [explain(options={"run": run, "compare_with": n}, earlier_documents=earlier) for n in (1, "all")]
+    assert one.reasons != every.reasons
+
+
 def test_reduction_relates_sentences_that_share_no_word():
     candidates, earlier = ["dam", "goal"], ["river", "dam river", "ballot", "ballot"]
     assert novelty.cosines(candidates, earlier)[0, 0] == 0
@@ -200,7 +219,7 @@ def test_an_update_avoids_what_was_told_unless_it_is_off(explain, options):
     assert explain(options=options | {"update": False}, earlier_documents=[first.summary]) == first
 
 
-@pytest.mark.parametrize("options", [{"run": 1}, {"run": 2, "dimensions": 1}])
+@pytest.mark.parametrize("options", [{"run": 1}, {"run": 1, "compare_with": "all"}, {"run": 2, "dimensions": 1}])
 @pytest.mark.parametrize("earlier", ["...", "It is.", "Река вышла.", " ".join(STORY.documents)])
 def test_an_update_survives_empty_foreign_and_identical_earlier_documents(explain, options, earlier):
     assert 0 < count_words(explain(options=options, earlier_documents=[earlier]).summary) <= 12

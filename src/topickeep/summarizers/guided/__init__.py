@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from topickeep.core.plugins import UserPath
 from topickeep.summarizers import Explained, Summarizer, Workload
@@ -40,6 +40,9 @@ class Guided(Summarizer):
     pool: float = Field(6, ge=1, description="Walk until the candidates hold this many times the word budget.")
     update: bool = Field(True, description="Prefer sentences that the cluster's earlier_documents do not repeat.")
     novel_share: float = Field(0.3, gt=0, le=1, description="The share of the candidates that an update keeps.")
+    compare_with: PositiveInt | Literal["all"] = Field(
+        5, description="How many of the nearest earlier sentences a candidate is compared with. The paper takes `all`."
+    )
     dimensions: int | None = Field(None, gt=0, description="Reduce run 2's LSA to so many; the paper does not.")
 
     @model_validator(mode="after")

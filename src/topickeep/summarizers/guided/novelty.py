@@ -12,27 +12,35 @@ from topickeep.rouge.settings import RougeSettings
 from topickeep.text.vectors import tfidf
 
 MEASURES = "rouge1", "rouge2", "rouge3", "rouge4", "rougeL", "rougeW", "rougeSU"
-NEAREST = 5  # Only so many earlier sentences count, since those further off share next to nothing with a candidate.
 DECIMALS = 10  # Cosines are rounded, so that rounding errors break no ties.
 NEGLIGIBLE_LENGTH = 1e-8  # A vector this short is rounding error, and has no direction.
 
 
-def by_rouge(candidates: Sequence[str], earlier: Sequence[str]) -> NDArray[np.float64]:
-    """The mean of all the measures' precision, which is the share of the candidate that has been told before."""
-    nearest = np.argsort(-cosines(candidates, earlier), kind="stable")[:, :NEAREST]  # candidates x NEAREST
+def by_rouge(candidates: Sequence[str], earlier: Sequence[str], nearest: int | None = None) -> NDArray[np.float64]:
+    """The mean of all the measures' precision, which is the share of the candidate that has been told before.
+
+    The reference is all the earlier sentences in their order, or else the `nearest` of them, the nearest first.
+    """
+    if nearest is None:
+        compared = np.tile(np.arange(len(earlier)), (len(candidates), 1))  # candidates x earlier sentences
+    else:
+        compared = np.argsort(-cosines(candidates, earlier), kind="stable")[:, :nearest]  # candidates x nearest
     references = []
-    for indices in nearest:
-        nearest_text = "\n".join(earlier[index] for index in indices)
-        references.append([nearest_text])
+    for indices in compared:
+        reference = "\n".join(earlier[index] for index in indices)
+        references.append([reference])
     scores = score(candidates, references, MEASURES, RougeSettings())
     precisions = [scores[f"{measure}_precision"] for measure in MEASURES]  # measures x candidates
     return np.asarray(np.mean(precisions, axis=0))
 
 
-def by_lsa(candidates: Sequence[str], earlier: Sequence[str], dimensions: int | None = None) -> NDArray[np.float64]:
-    """The mean cosine to the nearest earlier sentences."""
+def by_lsa(
+    candidates: Sequence[str], earlier: Sequence[str], dimensions: int | None = None, nearest: int | None = None
+) -> NDArray[np.float64]:
+    """The mean cosine to all the earlier sentences, or else to the `nearest` of them."""
     rising_cosines = np.sort(cosines(candidates, earlier, dimensions))  # candidates x earlier sentences
-    return np.asarray(rising_cosines[:, -NEAREST:].mean(axis=1))
+    compared_count = nearest or len(earlier)
+    return np.asarray(rising_cosines[:, -compared_count:].mean(axis=1))
 
 
 def cosines(candidates: Sequence[str], earlier: Sequence[str], dimensions: int | None = None) -> NDArray[np.float64]:

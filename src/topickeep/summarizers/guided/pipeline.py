@@ -114,9 +114,10 @@ class Pipeline:
         earlier_sentences = split_all(cluster.earlier_documents)
         if not earlier_sentences:
             return None
+        nearest = None if self.options.compare_with == "all" else self.options.compare_with
         if self.options.run == 1:
-            return novelty.by_rouge(candidates, earlier_sentences)
-        return novelty.by_lsa(candidates, earlier_sentences, self.options.dimensions)
+            return novelty.by_rouge(candidates, earlier_sentences, nearest)
+        return novelty.by_lsa(candidates, earlier_sentences, self.options.dimensions, nearest)
 
 
 def usable_sentences(cluster: Cluster, words: int) -> list[Sentence]:
