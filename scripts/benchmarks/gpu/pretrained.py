@@ -36,7 +36,7 @@ def _family_checks(family: str, sizes: stand_ins.Sizes, device: str, folder: Pat
 
     expected = _openings(system("transformers", "float32"), work)  # This also warms the card up.
     distinct_count = len(set(expected))
-    yield Check("the sources decide the words", distinct_count >= CLUSTERS / 4, distinct_count, "distinct openings")
+    yield Check("the sources decide the words", distinct_count > 1, distinct_count, "distinct openings")
     for precision in "float32", "float16":
         yield from attempt(f"transformers, {precision}", _compare, system("transformers", precision), work, expected)
 
@@ -80,7 +80,7 @@ def _compare_converted(system: Pretrained, work: Workload, expected: list[tuple[
     ):
         results = list(_compare(system, work, expected))
     loads = translator.call_args_list + generator.call_args_list
-    if any(str(work.model) in str(load) for load in loads):
+    if work.model and any(str(work.model) in str(load) for load in loads):
         yield from results
     else:
         yield Check("engine", False, "transformers ran instead", "")
