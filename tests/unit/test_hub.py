@@ -111,7 +111,8 @@ def pegasus(tmp_path_factory):
         )
     (folder / "tokenizer_config.json").write_text('{"model_max_length": 32}')
     torch.manual_seed(0)
-    config = transformers.PegasusConfig(**CONFIGS["pegasus"] | {"decoder_start_token_id": 0}, vocab_size=170)
+    # PEGASUS puts 103 tokens of its own before the pieces.
+    config = transformers.PegasusConfig(**CONFIGS["pegasus"] | {"decoder_start_token_id": 0}, vocab_size=60 + 103)
     config.save_pretrained(folder)
     torch.save(transformers.PegasusForConditionalGeneration(config).state_dict(), folder / "pytorch_model.bin")
     return folder
@@ -126,8 +127,11 @@ def test_a_pegasus_with_only_spiece_and_pickled_weights_downloads_and_writes(hub
     text = THEMES[0]
     pieces = sentencepiece.SentencePieceProcessor(str(pegasus / "spiece.model")).encode(text, out_type=str)
     assert load("AutoTokenizer", folder).tokenize(text) == pieces
-    system = Pretrained(model=folder, engine="transformers", min_tokens=8)
-    (row,) = run(system, Workload([Cluster("a", [text])], 6))
+    system = Pretrained(model=folder, min_tokens=8)
+    (conversion,) = system.steps()
+    conversion.train(Workload([], 0), tmp_path)
+    assert (tmp_path / "ctranslate2/model.bin").exists()
+    (row,) = run(system, Workload([Cluster("a", [text])], 6, model=tmp_path))
     assert row.summary
 
 
