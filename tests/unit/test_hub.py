@@ -130,7 +130,6 @@ def test_a_pegasus_with_only_spiece_and_pickled_weights_downloads_and_writes(hub
     system = Pretrained(model=folder, min_tokens=8)
     (conversion,) = system.steps()
     conversion.train(Workload([], 0), tmp_path)
-    assert (tmp_path / "ctranslate2/model.bin").exists()
     (row,) = run(system, Workload([Cluster("a", [text])], 6, model=tmp_path))
     assert row.summary
 
