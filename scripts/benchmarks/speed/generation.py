@@ -14,15 +14,24 @@ from studies import TEST
 import topickeep
 from topickeep.core.records import Cluster
 from topickeep.neural.batching import collate
+from topickeep.neural.hub import Download
 from topickeep.neural.model import Model
+from topickeep.neural.pretrained.model_settings import settle
+from topickeep.neural.pretrained.prompts import Prompter, default_prompt
 from topickeep.neural.search import beam_search
 from topickeep.neural.vocabulary import Example, Vocabulary
 from topickeep.summarizers import Summarizer, Workload, run
 from topickeep.summarizers.pretrained import Pretrained
+from topickeep.summarizers.pretrained.conversion import TASK
 from topickeep.summarizers.transformer import Transformer
+from topickeep.text.budget import whole_sentences
+from topickeep.text.outputs import clean_summary
+from topickeep.text.prompts import TOKENS_PER_WORD, with_words
 
 SOURCE_TOKENS = 500
 FIRST_WORD = 5  # the numbers below it are special tokens
+DEFAULT = {"float32": {}}
+WITH_CTRANSLATE2 = {"CTranslate2": {"engine": "ctranslate2"}, "int8": {"precision": "int8"}}
 
 
 def bart_like(preset: Transformer, vocabulary_size: int) -> transformers.BartForConditionalGeneration:
@@ -75,24 +84,45 @@ def describe(clusters: list[Cluster], texts: dict[str, str], peer_texts: dict[st
     return f"ROUGE {rouge['rouge1']:.1f} / {rouge['rouge2']:.1f}; {identical} texts are the peer's"
 
 
-def pretrained(name: str, clusters: list[Cluster], words: int) -> Iterator[Row]:
+def with_plain_generate(folder: Path, prompts: list[list[int]], words: int) -> list[str]:
+    """transformers alone, under the model's own settings, with all the prompts in one batch."""
+    config = transformers.AutoConfig.from_pretrained(folder)
+    kind = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
+    model = kind.from_pretrained(folder, dtype=torch.float32)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    for_task = (getattr(config, "task_specific_params", None) or {}).get("summarization", {})
+    options = {name: value for name, value in for_task.items() if name not in {"prefix", "max_length"}}
+
+    padding_side = "right" if config.is_encoder_decoder else "left"
+    inputs = tokenizer.pad({"input_ids": prompts}, padding_side=padding_side, return_tensors="pt")
+    outputs = model.generate(**inputs, **options, max_new_tokens=round(TOKENS_PER_WORD * words), do_sample=False)
+    if not config.is_encoder_decoder:
+        outputs = outputs[:, inputs["input_ids"].shape[1] :]
+    texts = tokenizer.batch_decode(outputs, skip_special_tokens=True)
+    return [whole_sentences(clean_summary(text), words) for text in texts]
+
+
+def pretrained(name: str, clusters: list[Cluster], words: int, variants: dict[str, dict]) -> Iterator[Row]:
     """Loading the model is timed too; downloading and converting it, which happen once, are not."""
-    with tempfile.TemporaryDirectory() as download_folder, tempfile.TemporaryDirectory() as conversion_folder:
-        downloaded = Path(download_folder)
-        converted = Path(conversion_folder)
-        download, conversion = Pretrained(model=name).steps()
-        download.train(Workload([], 0), downloaded)
-        conversion.train(Workload([], 0, model=downloaded), converted)
+    with tempfile.TemporaryDirectory() as temporary:
+        downloaded = Path(temporary)
+        Download(name=name, revision="main").train(Workload([], 0), downloaded)
 
-        peer = Pretrained(model=name, engine="transformers")
-        peer_seconds, peer_texts = timed(summaries, peer, Workload(clusters, words, model=downloaded))
+        settings = settle(downloaded, TASK)
+        template = with_words(default_prompt(settings), words)
+        prompter = Prompter.for_model(settings, template, None, round(TOKENS_PER_WORD * words))
+        prompts = [prompter(cluster.documents).tokens for cluster in clusters]
+        peer_seconds, peer_summaries = timed(with_plain_generate, downloaded, prompts, words)
+        peer_texts = {cluster.id: text for cluster, text in zip(clusters, peer_summaries, strict=True)}
 
-        workload = Workload(clusters, words, model=converted, base=downloaded)
-        systems = {"float32": Pretrained(model=name), "int8": Pretrained(model=name, precision="int8")}
-        for precision, system in systems.items():
-            seconds, texts = timed(summaries, system, workload)
+        for variant, options in variants.items():
+            system = Pretrained(model=downloaded, **options)
+            with tempfile.TemporaryDirectory() as converted:
+                for conversion in system.steps():
+                    conversion.train(Workload([], 0), Path(converted))
+                seconds, texts = timed(summaries, system, Workload(clusters, words, model=Path(converted)))
             yield Row(
-                f"{name}, {precision}",
+                f"{name}, {variant}",
                 f"{len(clusters)} cut",
                 seconds,
                 peer="transformers, float32",
@@ -103,4 +133,7 @@ def pretrained(name: str, clusters: list[Cluster], words: int) -> Iterator[Row]:
 
 def rows(data: Path, work: Path) -> Iterator[Row]:
     yield our_transformer(clusters=8, steps=200)
-    yield from pretrained("facebook/bart-large-cnn", load(data / TEST)[:4], words=100)
+    clusters = load(data / TEST)
+    yield from pretrained("facebook/bart-large-cnn", clusters[:4], 100, DEFAULT | WITH_CTRANSLATE2)
+    yield from pretrained("google-t5/t5-small", clusters[:8], 100, DEFAULT | WITH_CTRANSLATE2)
+    yield from pretrained("HuggingFaceTB/SmolLM2-135M-Instruct", clusters[:8], 100, DEFAULT)

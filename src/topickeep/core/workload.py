@@ -62,11 +62,16 @@ class Step(Options):
     gpu: ClassVar[bool] = False
     seconds_per_megabyte: ClassVar[float] = 10.0  # of source text; sizes the shards and the time limits
     mem_mb: ClassVar[int] = 1000  # besides the dataset
+    bytes_per_parameter: ClassVar[float] = 0  # more memory, for a pretrained model: its own, or else its download
     annotated: ClassVar[bool] = False  # needs `cluster.annotation` and `work.wordnet`
     reads_references: ClassVar[bool] = False  # all others get test clusters without their references
 
     def sees_references(self) -> bool:
         return self.reads_references or self.split == "train"
+
+    def own_model(self) -> Path | None:
+        """The user's folder with the pretrained model that the job loads."""
+        return None
 
     def seconds(self, megabytes: float) -> float:
         return self.seconds_per_megabyte * megabytes

@@ -1,6 +1,7 @@
 """Batches that shrink when the device's memory runs out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 import torch
@@ -12,6 +13,23 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 NO_LIMIT = 2**30
+# Only torch on a GPU has a class for this error.
+OUT_OF_MEMORY = ("out of memory", "allocate memory", "alloc_failed", "bad_alloc")
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    return isinstance(error, MemoryError) or any(sign in str(error).lower() for sign in OUT_OF_MEMORY)
+
+
+@contextmanager
+def must_fit(advice: str) -> Iterator[None]:
+    """For work that cannot be done in pieces, such as loading a model."""
+    try:
+        yield
+    except (RuntimeError, MemoryError) as error:
+        if not is_out_of_memory(error):
+            raise
+        raise InputError(advice) from error
 
 
 class Shrinking:
@@ -27,13 +45,13 @@ class Shrinking:
             pieces = [items[start : start + size] for start in range(0, len(items), size)]
             try:
                 return process(pieces)
-            except RuntimeError as error:  # torch's OutOfMemoryError is one, and CTranslate2 has no class for it.
-                if "out of memory" not in str(error).lower():
+            except (RuntimeError, MemoryError) as error:
+                if not is_out_of_memory(error):
                     raise
             if size == 1:
                 raise InputError(
-                    "one text alone does not fit in the GPU's memory. Use a smaller model, input budget or beam."
+                    "one text alone does not fit in the device's memory. Use a smaller model, input budget or beam."
                 )
             self.largest_piece = size // 2
-            log.warning(f"out of GPU memory; going on with {self.largest_piece} text(s) at a time.")
+            log.warning(f"out of memory; going on with {self.largest_piece} text(s) at a time.")
             torch.cuda.empty_cache()

@@ -1,8 +1,14 @@
 """The time and memory of jobs whose cost depends on a plug-in or on the topic settings."""
 
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
 from topickeep.core.workload import Step
+from topickeep.neural.hub import Download
 from topickeep.workflow.costs import Needs
-from topickeep.workflow.fanout import ANNOTATE_SECONDS, Fanout
+from topickeep.workflow.fanout import ANNOTATE_SECONDS, Fanout, StepUse
+from topickeep.workflow.model_size import millions_by_name, millions_in_folder
 
 # For each megabyte of the dataset, as the part `scale` of scripts/benchmarks measures them.
 READING_SECONDS, READING_MB = 0.05, 9
@@ -15,7 +21,10 @@ FIGURE_SECONDS = 0.3
 
 
 class Estimates:
-    def __init__(self, fanout: Fanout) -> None:
+    def __init__(self, fanout: Fanout, step_output: Callable[[str], str] | None = None) -> None:
+        """`step_output` gives, for a step's id, the link to a file in the folder that it has filled or will fill."""
+        self.step_output = step_output
+        self.millions_in_folder = cache(millions_in_folder)
         self.fanout = fanout
         self.study = fanout.study
 
@@ -34,7 +43,8 @@ class Estimates:
         use = self.fanout.steps[step_id]
         if use.step.split == "train":
             return self._plugin(use.step, self.fanout.file_megabytes(use.dataset, "train"))
-        return self._plugin(use.step, self.fanout.megabytes(use.dataset) if use.step.split else 0)
+        needs = self._plugin(use.step, self.fanout.megabytes(use.dataset) if use.step.split else 0)
+        return needs.plus(mem_mb=self._model_mb(use.step, use.earlier))
 
     def summarizing(self, dataset: str, label: str) -> Needs:
         system = self.fanout.systems(dataset)[label]
@@ -43,7 +53,8 @@ class Estimates:
             return self.reading(megabytes)
         shards = self.fanout.shards(dataset, label)
         whole = self._plugin(system, megabytes)
-        return Needs(Needs().seconds + whole.seconds / shards, whole.mem_mb)
+        model_mb = self._model_mb(system, self.fanout.system_steps[dataset, label])
+        return Needs(Needs().seconds + whole.seconds / shards, whole.mem_mb + model_mb)
 
     def scoring(self, dataset: str, name: str) -> Needs:
         metric = self.study.metrics[name].metric
@@ -78,6 +89,21 @@ class Estimates:
         width = max(1, max(self.fanout.topic_counts(dataset)) / 32)
         texts = 3 if self.study.topics.fit_on == "all" else 1  # the summaries add about twice the sources' text
         return self.per_megabyte(dataset, seconds * width * texts, TOPICS_MB * width * texts)
+
+    def _model_mb(self, step: Step, earlier: Sequence[StepUse]) -> float:
+        """Snakemake asks again just before it submits a job, so a real request rests on the files, not the name."""
+        if not step.bytes_per_parameter:
+            return 0
+        if folder := step.own_model():
+            return step.bytes_per_parameter * self.millions_in_folder(folder)
+        return step.bytes_per_parameter * sum(map(self._millions_downloaded, earlier))
+
+    def _millions_downloaded(self, use: StepUse) -> float:
+        if not isinstance(use.step, Download):
+            return 0
+        if self.step_output and (link := Path(self.step_output(use.id))).exists():
+            return self.millions_in_folder(link.resolve().parent)
+        return millions_by_name(use.step.name)
 
     def _plugin(self, step: Step, megabytes: float) -> Needs:
         annotations = ANNOTATIONS_MB * megabytes if step.annotated else 0

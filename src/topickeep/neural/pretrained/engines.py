@@ -1,4 +1,4 @@
-"""The two ways to generate: from lists of token numbers to lists of token numbers, under the same settings."""
+"""The two ways to generate: from prompts' token numbers to those of the outputs, each up to and with its end token."""
 
 import math
 from collections.abc import Sequence
@@ -6,84 +6,91 @@ from pathlib import Path
 from typing import Any
 
 import torch
+import transformers
 
 from topickeep.core.errors import InputError
 from topickeep.neural.hub import load
+from topickeep.neural.pretrained.beam_sharing import ATTENTION_NAMES, share_sources
 from topickeep.neural.pretrained.model_settings import Settings
 from topickeep.neural.pretrained.prompts import PRIMERA_SEPARATOR
-from topickeep.neural.shrinking import Shrinking
+from topickeep.neural.pretrained.sampling import Draw
+from topickeep.neural.pretrained.search_settings import end_tokens
+from topickeep.neural.shrinking import must_fit
 
 NOT_FINITE = "the model gave a score that is not finite. It probably overflows; set `precision: float32`."
 Tokens = Sequence[list[int]]  # one list for each prompt of a batch
 
 
 class WithCTranslate2:
+    shares_sources = False  # whether a prompt's beams can be counted on to use one copy of its keys and values
+    holds_attention = True  # whether it keeps a weight for each pair of a prompt's tokens
+
     def __init__(self, folder: Path, settings: Settings) -> None:
         import ctranslate2
 
         self.settings = settings
         model_class = ctranslate2.Translator if settings.config.is_encoder_decoder else ctranslate2.Generator
         try:
-            self.model = model_class(
-                str(folder), settings.device, compute_type=settings.precision, intra_threads=torch.get_num_threads()
-            )
+            with must_fit(_too_large(settings)):
+                self.model = model_class(
+                    str(folder), settings.device, compute_type=settings.precision, intra_threads=torch.get_num_threads()
+                )
         except ValueError as error:
             raise InputError(f"CTranslate2 cannot use {settings.precision} on this device: {error}") from error
 
-    def __call__(self, inputs: Tokens) -> list[list[int]]:
-        prompts = [self.settings.tokenizer.convert_ids_to_tokens(numbers) for numbers in inputs]
-        if self.settings.config.is_encoder_decoder:
-            return self._translate(prompts)
-        # CTranslate2 counts a batch's lengths from its shortest prompt, so prompts go one at a time.
-        return [self._continue(prompt) for prompt in prompts]
+    def spread(self, longest: int) -> float:
+        """By how many tokens the prompts of a batch may differ.
 
-    def _translate(self, prompts: list[list[str]]) -> list[list[int]]:
+        Past the shortest prompt's length, a causal model is fed one token a step.
+        """
+        return math.inf if self.settings.config.is_encoder_decoder else longest
+
+    def __call__(self, inputs: Tokens, longest: int) -> list[list[int]]:
+        prompts = [self.settings.tokenizer.convert_ids_to_tokens(numbers) for numbers in inputs]
+        is_end_forced = "forced_eos_token_id" in self.settings.search
+        free_tokens = max(longest - 1, 1) if is_end_forced else longest
+        run = self._translate if self.settings.config.is_encoder_decoder else self._continue
+        outputs = run(prompts, self.settings.shortest(free_tokens), free_tokens)
+        if is_end_forced:
+            outputs = [[*output[: longest - 1], self.settings.search["forced_eos_token_id"]] for output in outputs]
+        return [_through_end(output, self.settings) for output in outputs]
+
+    def _translate(self, prompts: list[list[str]], shortest: int, longest: int) -> list[list[int]]:
         """Run an encoder-decoder."""
         tokenizer = self.settings.tokenizer
-        generation = self.settings.generation
         prefixes = None
-        if generation.forced_bos_token_id is not None:
-            prefix = tokenizer.convert_ids_to_tokens([generation.forced_bos_token_id])
+        if "forced_bos_token_id" in self.settings.search:
+            prefix = tokenizer.convert_ids_to_tokens([self.settings.search["forced_bos_token_id"]])
             prefixes = [prefix] * len(prompts)
 
         results = self.model.translate_batch(
             prompts,
             prefixes,
-            min_decoding_length=generation.min_new_tokens,
-            max_decoding_length=generation.max_new_tokens,
+            min_decoding_length=shortest,
+            max_decoding_length=longest,
             max_input_length=0,  # This sets no limit, since the prompts are already cut to fit.
             **self._search_options(),
         )
-        if not all(math.isfinite(result.scores[0]) for result in results):
-            raise InputError(NOT_FINITE)
+        _require_finite_results(results)
         return [tokenizer.convert_tokens_to_ids(result.hypotheses[0]) for result in results]
 
-    def _continue(self, prompt: list[str]) -> list[int]:
+    def _continue(self, prompts: list[list[str]], shortest: int, longest: int) -> list[list[int]]:
         """Run a causal model."""
-        generation = self.settings.generation
-        end_tokens = generation.eos_token_id
-        if not isinstance(end_tokens, list):
-            end_tokens = [end_tokens]
-
-        (result,) = self.model.generate_batch(
-            [prompt],
-            min_length=generation.min_new_tokens,
-            max_length=generation.max_new_tokens,
-            include_prompt_in_result=False,
-            end_token=end_tokens,
-            **self._search_options(),
+        results = self.model.generate_batch(
+            prompts, min_length=shortest, max_length=longest, include_prompt_in_result=False, **self._search_options()
         )
-        if not math.isfinite(result.scores[0]):
-            raise InputError(NOT_FINITE)
-        return list(result.sequences_ids[0])
+        _require_finite_results(results)
+        return [list(result.sequences_ids[0]) for result in results]
 
     def _search_options(self) -> dict[str, Any]:
-        generation = self.settings.generation
+        search = self.settings.search
         return {
-            "beam_size": generation.num_beams,
-            "length_penalty": 1 if generation.length_penalty is None else generation.length_penalty,
-            "repetition_penalty": generation.repetition_penalty or 1,
-            "no_repeat_ngram_size": generation.no_repeat_ngram_size or 0,
+            "beam_size": self.settings.beams,
+            "length_penalty": search.get("length_penalty", 1),
+            "repetition_penalty": search.get("repetition_penalty", 1),
+            "no_repeat_ngram_size": search.get("no_repeat_ngram_size", 0),
+            "end_token": end_tokens(search) or None,
+            "return_end_token": True,
             "return_scores": True,
         }
 
@@ -93,19 +100,43 @@ class WithTransformers:
         if settings.precision == "int8":
             raise InputError("`precision: int8` needs CTranslate2, which does not run this system.")
         self.settings = settings
-        class_name = "AutoModelForSeq2SeqLM" if settings.config.is_encoder_decoder else "AutoModelForCausalLM"
-        model = load(class_name, folder, dtype=getattr(torch, settings.precision))
-        self.model = model.to(settings.device).eval()
+        with must_fit(_too_large(settings)):
+            model = load(_class_name(settings.config), folder, dtype=getattr(torch, settings.precision))
+            self.model = model.to(settings.device).eval()
         # The model's own settings are replaced, or they would fill in what ours leave unset.
-        self.model.generation_config = settings.generation
+        self.model.generation_config = transformers.GenerationConfig()  # type: ignore[no-untyped-call]
 
-    def __call__(self, inputs: Tokens) -> list[list[int]]:
+        self.holds_attention = "t5" in settings.config.model_type  # as the bias for each pair of positions
+        self.shares_sources = settings.beams > 1 and settings.config.model_type in ATTENTION_NAMES
+        if self.shares_sources:
+            share_sources(self.model, settings.beams)
+
+    def spread(self, longest: int) -> float:
+        """By how many tokens the prompts of a batch may differ. On a CPU, padding soon costs more than it saves."""
+        prompt_rules = {"encoder_no_repeat_ngram_size"}
+        if not self.settings.config.is_encoder_decoder:
+            prompt_rules |= {"no_repeat_ngram_size"}
+        if prompt_rules & self.settings.search.keys():  # These would take padding for text.
+            return 0
+        return longest if self.settings.device == "cpu" else math.inf
+
+    def __call__(self, inputs: Tokens, longest: int) -> list[list[int]]:
+        settings = self.settings
+        lengths = {"min_new_tokens": settings.shortest(longest), "max_new_tokens": longest}
+        generation = transformers.GenerationConfig(  # type: ignore[no-untyped-call]
+            **settings.search | lengths, pad_token_id=settings.tokenizer.pad_token_id, do_sample=False
+        )
+        processors: list[Any] = [_require_finite]
+        if settings.sampling:
+            processors.append(Draw(settings.sampling, inputs, settings.device))
+
         tensors = self.inputs(inputs)
-        outputs = self.model.generate(**tensors, logits_processor=[_require_finite])  # prompts x tokens
-        if not self.settings.config.is_encoder_decoder:  # A causal model's output begins with its prompt.
-            prompt_length = tensors["input_ids"].shape[1]
-            outputs = outputs[:, prompt_length:]
-        return list(outputs.tolist())
+        outputs = self.model.generate(
+            **tensors, generation_config=generation, logits_processor=processors, tokenizer=settings.tokenizer
+        )  # prompts x tokens
+        # An output begins with the decoder's start token, or with a causal model's prompt.
+        start = 1 if settings.config.is_encoder_decoder else tensors["input_ids"].shape[1]
+        return [_through_end(output, settings) for output in outputs[:, start:].tolist()]
 
     def inputs(self, inputs: Tokens) -> dict[str, torch.Tensor]:
         """The padded prompts and their masks, each prompts x tokens."""
@@ -120,12 +151,40 @@ class WithTransformers:
             is_global = tensors["input_ids"] == separator
             is_global[:, 0] = True
             tensors["global_attention_mask"] = is_global.long()
+        if {"repetition_penalty", "encoder_repetition_penalty"} & self.settings.search.keys():
+            # A penalty on the prompt's tokens can hit the padding too, so a token that it has anyway stands for that.
+            own_tokens = torch.tensor([prompt[:1] for prompt in inputs], device=self.settings.device)  # prompts x 1
+            tensors["input_ids"] = tensors["input_ids"].where(tensors["attention_mask"].bool(), own_tokens)
         return tensors
 
 
-def generate(engine: WithCTranslate2 | WithTransformers, inputs: Tokens, shrinking: Shrinking) -> list[list[int]]:
-    """One batch's outputs, made in smaller pieces if the device's memory runs out."""
-    return shrinking.run(inputs, lambda pieces: [output for piece in pieces for output in engine(piece)])
+Engine = WithCTranslate2 | WithTransformers
+
+
+def _class_name(config: Any) -> str:
+    if config.is_encoder_decoder:
+        return "AutoModelForSeq2SeqLM"
+    only_with_images = type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING and hasattr(config, "vision_config")
+    return "AutoModelForImageTextToText" if only_with_images else "AutoModelForCausalLM"
+
+
+def _too_large(settings: Settings) -> str:
+    place = "the GPU's memory" if settings.device == "cuda" else "memory"
+    smaller = {"float32": "`precision: float16` or `precision: int8`, ", "int8": ""}.get(
+        settings.precision, "`precision: int8`, "
+    )
+    return f"the model does not fit in {place} in {settings.precision}. Use {smaller}a smaller model or more memory."
+
+
+def _through_end(output: list[int], settings: Settings) -> list[int]:
+    ends = end_tokens(settings.search)
+    length = next((place + 1 for place, token in enumerate(output) if token in ends), len(output))
+    return output[:length]
+
+
+def _require_finite_results(results: Sequence[Any]) -> None:
+    if not all(math.isfinite(result.scores[0]) for result in results):
+        raise InputError(NOT_FINITE)
 
 
 def _require_finite(tokens: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:

@@ -1,68 +1,69 @@
-"""How a pretrained model is run: its own settings, with the user's changes and the answer's length."""
+"""How a pretrained model is run: its own settings, with the user's changes."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import GenerationConfig
 
 from topickeep.devices import device
 from topickeep.neural.hub import load
 from topickeep.neural.precision import number_type
-
-# Only these of the model's settings for generation are taken over, which leaves out all that concern sampling.
-INHERITED_SETTINGS = (
-    "bos_token_id",
-    "eos_token_id",
-    "decoder_start_token_id",
-    "forced_bos_token_id",
-    "early_stopping",
-    "length_penalty",
-    "no_repeat_ngram_size",
-    "repetition_penalty",
-)
+from topickeep.neural.pretrained.sampling import Sampling
+from topickeep.neural.pretrained.search_settings import Search, authors_settings, cuts_for_sampling, search_for
 
 
 @dataclass(frozen=True)
 class Settings:
     config: Any  # the model's configuration in transformers
     tokenizer: Any
-    generation: Any  # transformers' GenerationConfig
+    prefix: str  # what its authors put before an input for the task
+    search: Search
+    sampling: Sampling | None
     device: str
     precision: str
 
+    @property
+    def beams(self) -> int:
+        return int(self.search.get("num_beams", 1))
+
+    def shortest(self, longest: int) -> int:
+        """The fewest tokens of an output that may have `longest`."""
+        return int(min(self.search.get("min_new_tokens", 0), longest))
+
 
 def settle(
-    folder: Path, longest: int, shortest: int | None = None, beam: int | None = None, precision: str = "auto"
+    folder: Path,
+    task: str | None = None,
+    shortest: int | None = None,
+    beam: int | None = None,
+    precision: str = "auto",
+    temperature: float | None = None,
+    seed: int = 0,
 ) -> Settings:
-    """The settings with which the model in `folder` writes up to `longest` tokens. None takes the model's own."""
+    """The settings for the model in `folder`. None takes the model's own, but only a temperature makes it sample."""
     config = load("AutoConfig", folder)
+    authors = authors_settings(folder, config, task)
+    return Settings(
+        config,
+        _tokenizer(folder),
+        prefix=authors["prefix"] or "",
+        search=search_for(authors, config, 1 if temperature else beam, shortest),
+        sampling=Sampling(temperature, seed, cuts_for_sampling(authors)) if temperature else None,
+        device=device(),
+        precision=_precision(precision, config),
+    )
+
+
+def _tokenizer(folder: Path) -> Any:
     tokenizer = load("AutoTokenizer", folder)
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-    generation = _generation(folder, longest, shortest, beam, tokenizer.pad_token_id)
-    return Settings(config, tokenizer, generation, device(), _precision(precision, config))
-
-
-def _generation(
-    folder: Path, longest: int, shortest: int | None, beam: int | None, pad_token_id: int | None
-) -> GenerationConfig:
-    # Older models keep these settings in config.json.
-    file_name = "generation_config.json" if (folder / "generation_config.json").exists() else "config.json"
-    model_defaults = load("GenerationConfig", folder, config_file_name=file_name)
-    inherited = {name: getattr(model_defaults, name) for name in INHERITED_SETTINGS}
-
-    if shortest is None:
-        shortest = model_defaults.min_length or 1
-
-    return GenerationConfig(  # type: ignore[no-untyped-call]
-        **inherited,
-        pad_token_id=pad_token_id,
-        do_sample=False,
-        num_beams=beam or model_defaults.num_beams or 1,
-        min_new_tokens=min(shortest, longest),
-        max_new_tokens=longest,
-    )
+    # A model that also reads images may keep its template where only its processor looks.
+    processor_template = folder / "chat_template.json"
+    if not tokenizer.chat_template and processor_template.exists():
+        tokenizer.chat_template = json.loads(processor_template.read_bytes())["chat_template"]
+    return tokenizer
 
 
 def _precision(requested: str, config: Any) -> str:

@@ -1,30 +1,40 @@
 """A cluster as a model's input, cut to fit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Self
 
 from topickeep.neural.pretrained.model_settings import Settings
 from topickeep.text.prompts import BETWEEN_DOCUMENTS, DOCUMENTS, INSTRUCTION, Prompt, fit
 
 PRIMERA_SEPARATOR = "<doc-sep>"
+STAND_IN = "a"  # for a document
 # Architectures give their longest input under different names. The first that a model has is the one that counts.
 POSITION_SETTINGS = ("max_encoder_position_embeddings", "max_position_embeddings", "n_positions")
-# Otherwise Qwen3 spends the answer's tokens on reasoning, and Llama 3.2's prompt changes with the day.
-CHAT_OPTIONS = {"enable_thinking": False, "date_string": "26 Jul 2024"}
+TODAY = datetime(2024, 7, 26)  # for every chat template, so that no prompt changes with the day; it is Llama 3.1's
+CHAT_OPTIONS = {
+    "enable_thinking": False,  # Otherwise Qwen3 spends the answer's tokens on reasoning.
+    "strftime_now": TODAY.strftime,  # This hides the function of that name, a template's only clock.
+    "date_string": "26 Jul 2024",
+}
 
 
-def default_prompt(config: Any) -> str:
-    if not config.is_encoder_decoder:
+def default_prompt(settings: Settings) -> str:
+    if not settings.config.is_encoder_decoder:
         return INSTRUCTION
-    if "t5" in config.model_type:
+    if settings.prefix:
+        return settings.prefix + DOCUMENTS
+    if "t5" in settings.config.model_type:
         return "summarize: {documents}"
     return "{documents}"
 
 
 def most_positions(config: Any, tokenizer: Any) -> int:
     """The most tokens that both the model and its tokenizer take."""
+    reader = getattr(config, "encoder", config).get_text_config()  # Gemma 3 and others nest its settings.
     for name in POSITION_SETTINGS:
-        model_limit = getattr(config, name, None)
+        model_limit = getattr(reader, name, None)
         if model_limit:
             return int(min(model_limit, tokenizer.model_max_length))
     return int(tokenizer.model_max_length)
@@ -38,20 +48,26 @@ class Prompter:
     chat: bool  # whether the prompt goes into the tokenizer's chat template
 
     @classmethod
-    def for_model(cls, settings: Settings, template: str, input_tokens: int | None) -> Self:
+    def for_model(cls, settings: Settings, template: str, input_tokens: int | None, output_tokens: int) -> Self:
         is_causal = not settings.config.is_encoder_decoder
         limit = most_positions(settings.config, settings.tokenizer)
         if is_causal:  # The answer takes its positions after the prompt.
-            limit -= settings.generation.max_new_tokens
+            limit -= output_tokens
         if input_tokens:
             limit = min(limit, input_tokens)
         chat = is_causal and bool(settings.tokenizer.chat_template)
         return cls(settings.tokenizer, template, limit, chat)
 
-    def __call__(self, documents: list[str]) -> Prompt[int]:
+    def __call__(self, documents: Sequence[str]) -> Prompt[int]:
         """The template, filled with as much of each document's opening as fits."""
         document_tokens = [self.tokenizer.encode(text, add_special_tokens=False, verbose=False) for text in documents]
         return fit(document_tokens, self.limit, self._with_openings)
+
+    def room(self, documents: int) -> int:
+        """The tokens that the template and the separators leave for that many documents."""
+        # Empty documents would let the separators merge into fewer tokens.
+        own_tokens = documents * len(self.tokenizer.encode(STAND_IN, add_special_tokens=False))
+        return max(self.limit - len(self.encode([STAND_IN] * documents)) + own_tokens, 0)
 
     def _with_openings(self, openings: list[list[int]]) -> list[int]:
         """Decoding drops any special token that a document spells out, so that it cannot end the prompt."""

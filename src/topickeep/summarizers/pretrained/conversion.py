@@ -1,21 +1,30 @@
-"""Convert a model for CTranslate2, if that supports its architecture."""
+"""Convert a model for CTranslate2, if that will run it."""
 
 from pathlib import Path
 from typing import Any, ClassVar
 
+from topickeep.core.errors import InputError
 from topickeep.core.progress import log
 from topickeep.core.workload import Step, Workload
 from topickeep.neural.hub import load
 
 CONVERTED = "ctranslate2"  # the sub-folder of the converted model
+TASK = "summarization"  # as a model's `task_specific_params` name it
+WITHOUT_IT = "Leave `engine` and `precision` at `auto`."
 
 
 class Conversion(Step):
     folder: Path | None  # None means the downloaded model.
+    greedy: bool = False  # whether the user has turned the model's beams off
+    must_equal: bool = True  # whether CTranslate2 may run it only where it writes what transformers does
 
     rule: ClassVar = "convert"
     split: ClassVar = None
-    mem_mb: ClassVar = 16_000
+    mem_mb: ClassVar = 1000
+    bytes_per_parameter: ClassVar = 9
+
+    def own_model(self) -> Path | None:
+        return self.folder
 
     def seconds(self, megabytes: float) -> float:
         return 300
@@ -25,7 +34,8 @@ class Conversion(Step):
 
         source = self.folder or work.model
         assert source, "a download comes first"
-        load("AutoConfig", source)  # This gives a clear error if transformers cannot load the model.
+        if not self._will_run(source):
+            return
 
         class Converter(TransformersConverter):  # type: ignore[misc]
             def load_model(self, *arguments: Any, **options: Any) -> Any:
@@ -37,6 +47,22 @@ class Conversion(Step):
 
         try:
             Converter(str(source), trust_remote_code=False).convert(str(folder / CONVERTED))
-        except (ValueError, NotImplementedError) as error:
+        except (ValueError, NotImplementedError, KeyError) as error:
             reason, _, _ = str(error).partition(" (supported")  # The rest lists every architecture that it knows.
+            if not self.must_equal:
+                raise InputError(f"CTranslate2 cannot run this model: {reason}. {WITHOUT_IT}") from error
             log.info(f"transformers will run this model, since CTranslate2 cannot: {reason}")
+
+    def _will_run(self, source: Path) -> bool:
+        from topickeep.neural.pretrained.equivalence import differences
+        from topickeep.neural.pretrained.search_settings import authors_settings, search_for
+
+        config = load("AutoConfig", source)
+        search = search_for(authors_settings(source, config, TASK), config, 1 if self.greedy else None, shortest=None)
+        reasons = ", ".join(differences(config, search))
+        if reasons and self.must_equal:
+            log.info(f"transformers will run this model, since CTranslate2 may write otherwise with: {reasons}.")
+            return False
+        if reasons:
+            log.warning(f"CTranslate2 runs this model as asked, but may differ from transformers with: {reasons}.")
+        return True
