@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, Self
 
+from topickeep.neural.pretrained.chat_template import as_chat
 from topickeep.neural.pretrained.model_settings import Settings
 from topickeep.text.prompts import BETWEEN_DOCUMENTS, DOCUMENTS, INSTRUCTION, Prompt, fit
 
@@ -12,12 +12,6 @@ PRIMERA_SEPARATOR = "<doc-sep>"
 STAND_IN = "a"  # for a document
 # Architectures give their longest input under different names. The first that a model has is the one that counts.
 POSITION_SETTINGS = ("max_encoder_position_embeddings", "max_position_embeddings", "n_positions")
-TODAY = datetime(2024, 7, 26)  # for every chat template, so that no prompt changes with the day; it is Llama 3.1's
-CHAT_OPTIONS = {
-    "enable_thinking": False,  # Otherwise Qwen3 spends the answer's tokens on reasoning.
-    "strftime_now": TODAY.strftime,  # This hides the function of that name, a template's only clock.
-    "date_string": "26 Jul 2024",
-}
 
 
 def default_prompt(settings: Settings) -> str:
@@ -81,8 +75,5 @@ class Prompter:
             joined_documents = BETWEEN_DOCUMENTS.join(documents)
         text = self.template.replace(DOCUMENTS, joined_documents)
         if self.chat:
-            messages = [{"role": "user", "content": text}]
-            text = self.tokenizer.apply_chat_template(
-                messages, add_generation_prompt=True, tokenize=False, **CHAT_OPTIONS
-            )
+            text = as_chat(self.tokenizer, text)
         return list(self.tokenizer.encode(text, add_special_tokens=not self.chat, verbose=False))

@@ -6,7 +6,6 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
-from topickeep.core.errors import InputError
 from topickeep.neural.hub import Download, NameOrFolder
 from topickeep.summarizers import Explained, Step, Summarizer, Workload
 from topickeep.summarizers.pretrained.conversion import Conversion
@@ -46,11 +45,11 @@ class Pretrained(Summarizer):
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
         if self.temperature and (self.beam or 1) > 1:
-            raise InputError("a `temperature` draws one sample, so it does not go with a `beam` above 1.")
+            raise ValueError("a `temperature` draws one sample, so it does not go with a `beam` above 1")
         if self.temperature and self._insists_on_ctranslate2():
-            raise InputError("only transformers samples, so `temperature` does not go with int8 or CTranslate2.")
+            raise ValueError("only transformers samples, so `temperature` does not go with int8 or CTranslate2")
         if self.precision == "int8" and self.engine == "transformers":
-            raise InputError("`precision: int8` needs CTranslate2, so it does not go with `engine: transformers`.")
+            raise ValueError("`precision: int8` needs CTranslate2, so it does not go with `engine: transformers`")
         return self
 
     def own_model(self) -> Path | None:
