@@ -147,6 +147,13 @@ def test_the_settings_for_summarization_apply_to_summaries_alone(tmp_path):
     assert settle(model).beams == 1
 
 
+@pytest.mark.parametrize("engine", ["auto", "transformers"])
+def test_a_budget_beyond_the_decoders_positions_gets_what_fits(engine, tmp_path):
+    writer = writer_for(save("bart", tmp_path), engine=engine, min_tokens=500)
+    (summary,) = writer.summaries([["river dam"]], words=500)
+    assert 0 < writer.count_tokens(summary.text) <= 32
+
+
 def test_documents_fit_whole_exactly_when_they_fit_the_room(tmp_path):
     writer = writer_for(save("led", tmp_path))
     assert writer.room(words=6, documents=2) == 32 - 3  # two separators and the end mark
@@ -202,7 +209,7 @@ def test_a_model_that_does_not_fit_is_a_clear_error(loader, engine, tmp_path, mo
 
     model = save("bart", tmp_path)
     monkeypatch.setattr(loader, fail)
-    with pytest.raises(InputError, match=r"does not fit in memory in float32\. Use `precision: float16`"):
+    with pytest.raises(InputError, match=r"does not fit in memory in float32\. Use a smaller .* float16 or int8"):
         writer_for(model, engine=engine)
 
 

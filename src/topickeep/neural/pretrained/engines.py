@@ -170,10 +170,11 @@ def _class_name(config: Any) -> str:
 
 def _too_large(settings: Settings) -> str:
     place = "the GPU's memory" if settings.device == "cuda" else "memory"
-    smaller = {"float32": "`precision: float16` or `precision: int8`, ", "int8": ""}.get(
-        settings.precision, "`precision: int8`, "
-    )
-    return f"the model does not fit in {place} in {settings.precision}. Use {smaller}a smaller model or more memory."
+    advice = f"the model does not fit in {place} in {settings.precision}. Use a smaller model or more memory."
+    if settings.precision == "int8":
+        return advice
+    smaller_types = "float16 or int8" if settings.precision == "float32" else "int8"
+    return f"{advice} A summarizer's `precision` can also be {smaller_types}."
 
 
 def _through_end(output: list[int], settings: Settings) -> list[int]:

@@ -41,7 +41,7 @@ class Writer:
         prompter = self._prompter(words)
         waiting = iter(inputs)
         while prompts := [prompter(documents) for documents in islice(waiting, self.batcher.window)]:
-            outputs = self.batcher.generate([prompt.tokens for prompt in prompts], _longest(words))
+            outputs = self.batcher.generate([prompt.tokens for prompt in prompts], self._longest(words))
             for prompt, output in zip(prompts, outputs, strict=True):
                 text = clean_summary(self.settings.tokenizer.decode(output, skip_special_tokens=True))
                 yield Summary(whole_sentences(text, words), prompt.input_kept)
@@ -54,7 +54,18 @@ class Writer:
         return len(self.settings.tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
     def _prompter(self, words: int) -> Prompter:
-        return Prompter.for_model(self.settings, with_words(self.template, words), self.input_tokens, _longest(words))
+        template = with_words(self.template, words)
+        return Prompter.for_model(self.settings, template, self.input_tokens, self._longest(words))
+
+    def _longest(self, words: int) -> int:
+        """The most tokens of an output. A decoder of its own, as in BART, has only so many positions."""
+        wanted = round(TOKENS_PER_WORD * words)
+        config = self.settings.config
+        if config.is_encoder_decoder:
+            for name in ("max_decoder_position_embeddings", "max_position_embeddings"):
+                if positions := getattr(config, name, None):
+                    return min(wanted, int(positions))
+        return wanted
 
 
 def summaries(options: "Pretrained", work: Workload) -> Iterator[Explained]:
@@ -62,10 +73,6 @@ def summaries(options: "Pretrained", work: Workload) -> Iterator[Explained]:
     writer = Writer(options, work)
     for summary in writer.summaries((cluster.documents for cluster in work.clusters), work.words):
         yield Explained(summary.text, [], {"input_kept": summary.input_kept})
-
-
-def _longest(words: int) -> int:
-    return round(TOKENS_PER_WORD * words)
 
 
 def _model_folder(options: "Pretrained", work: Workload) -> Path:
