@@ -262,7 +262,7 @@ def test_memory_requests_follow_the_name_until_the_weights_are_there(tmp_path):
         summarizing = estimates.summarizing("news", "named").mem_mb - estimates.summarizing("news", "own").mem_mb
         return summarizing, estimates.step("news.named.2").mem_mb - estimates.step("news.own.1").mem_mb
 
-    assert all(4 * 7000 < megabytes < 12 * 7000 for megabytes in beyond_own())
+    assert all(3 * 7000 < megabytes < 6 * 7000 for megabytes in beyond_own())
     link.symlink_to(model / "config.json")
     assert beyond_own() == (0, 0)
 

@@ -40,7 +40,7 @@ class Pretrained(Summarizer):
     gpu: ClassVar = True
     seconds_per_megabyte: ClassVar = 100.0
     mem_mb: ClassVar = 3000
-    bytes_per_parameter: ClassVar = 6
+    bytes_per_parameter: ClassVar = 4  # float32; the weights pass through the host on their way to a card
 
     @model_validator(mode="after")
     def _options_agree(self) -> Self:

@@ -21,7 +21,7 @@ class Conversion(Step):
     rule: ClassVar = "convert"
     split: ClassVar = None
     mem_mb: ClassVar = 1000
-    bytes_per_parameter: ClassVar = 9
+    bytes_per_parameter: ClassVar = 5  # as measured on BART in float32
 
     def own_model(self) -> Path | None:
         return self.folder
