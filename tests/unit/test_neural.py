@@ -14,6 +14,7 @@ from topickeep.neural import trainer
 from topickeep.neural.batching import collate, token_batches
 from topickeep.neural.lessons import Pair
 from topickeep.neural.model import Model
+from topickeep.neural.pointer_generator import Decoder
 from topickeep.neural.precision import number_type
 from topickeep.neural.search import beam_search
 from topickeep.neural.settings import Schedule, Search, Shape
@@ -82,7 +83,7 @@ def test_each_network_learns_the_toy_task_and_those_that_copy_write_unknown_word
 
 
 @torch.no_grad()
-def naive_search(network, batch, search, shortest, longest):
+def naive_search(network, batch, search, shortest, longest, exempt):
     """One cluster, one hypothesis at a time, each read again from its start."""
     live, finished = [([], 0.0, 0.0)], []
     for length in range(1, longest + 1):
@@ -90,14 +91,14 @@ def naive_search(network, batch, search, shortest, longest):
         for tokens, total, _ in live:
             output = network.read(batch, torch.tensor([[START, *tokens]]))
             penalty = search.coverage_penalty * float((output.attention[0].sum(0) - 1).clamp(min=0).sum())
-            for word, chance in enumerate(network.distribution(output, batch.source)[0, -1].tolist()):
+            for word, chance in enumerate(network.probabilities(output, batch.source)[0, -1].log().tolist()):
                 longer, n = [*tokens, word], search.block_ngrams
-                score = (total + chance) / ((5 + length) / 6) ** search.length_penalty - penalty
+                divisor = ((5 + length) / 6) ** search.length_penalty
+                score = (total + chance) / divisor - penalty / (divisor if search.stepwise_penalty else 1)
+                repeats = n and any(longer[i : i + n] == longer[-n:] for i in range(len(longer) - n))
                 if word == END and length > shortest:
                     ending.append((tokens, score))
-                elif word > SEPARATOR and not (
-                    n and any(longer[i : i + n] == longer[-n:] for i in range(len(longer) - n))
-                ):
+                elif word > SEPARATOR and (not repeats or set(longer[-n:]) & set(exempt)):
                     going.append((longer, total + chance, score))
         live = sorted(going, key=lambda each: -each[2])[: search.beam]
         finished += [each for each in ending if each[1] >= live[-1][2]]
@@ -111,19 +112,26 @@ def naive_search(network, batch, search, shortest, longest):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
     ("search", "shortest"),
-    [(FREE, 1), (Search(beam=3, coverage_penalty=0.5, block_ngrams=2), 6), (Search(beam=1, block_ngrams=1), 4)],
+    [
+        (FREE, 1),
+        (Search(beam=3, coverage_penalty=0.5, block_ngrams=2), 6),
+        (Search(beam=1, block_ngrams=1), 4),
+        (Search(beam=2, block_ngrams=2, stepwise_penalty=True, exempt_tokens=["."], cuda_graphs=True), 6),
+    ],
 )
 def test_batched_beam_search_equals_a_naive_one(kind, search, shortest, trained):
     pairs = toy(5, 2)
+    exempt = [VOCABULARY.numbers[token] for token in search.exempt_tokens]
     for network in trained(kind).network, model(kind).network.eval():
-        expected = [naive_search(network, batch_of([pair])[1], search, shortest, 9) for pair in pairs]
-        assert beam_search(network, batch_of(pairs)[1], search, shortest, 9) == expected
+        expected = [naive_search(network, batch_of([pair])[1], search, shortest, 9, exempt) for pair in pairs]
+        assert beam_search(network, batch_of(pairs)[1], search, shortest, 9, exempt) == expected
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_loss_is_that_of_the_distribution_that_search_uses(kind):
     network, (_, batch) = model(kind).network.eval(), batch_of([Pair([["a", "x", "x"]], ["x", "a", "y"])])
-    chances = network.distribution(network.read(batch, torch.tensor([[START, *batch.target[0, :-1]]])), batch.source)[0]
+    output = network.read(batch, torch.tensor([[START, *batch.target[0, :-1]]]))
+    chances = network.probabilities(output, batch.source)[0].log()
     target = batch.target[0].where(batch.target[0] < chances.shape[1], UNKNOWN)
     torch.testing.assert_close(chances.exp().sum(-1), torch.ones(4))
     torch.testing.assert_close(network.loss(batch)[1], -chances[range(4), target].sum().detach())
@@ -144,10 +152,10 @@ def test_mmr_changes_hi_maps_attention_by_the_papers_equations_and_its_weights_l
         assert all(weight.grad.abs().sum() > 0 for weight in part.parameters())
 
     with torch.no_grad():
-        decoder = network.start(batch, 1, 2)
-        decoder.step(torch.tensor([[START]]))
+        decoder = Decoder(network, batch)
+        state, _ = decoder.advance(decoder.first_state(1), network.embed(torch.tensor([[START]])))
         sentences = network.sentence_encoder(decoder.states[:, [2, 5, 7, 9]], torch.tensor([4]))[0][0]
-        relevance = network.similar(sentences) @ decoder.output[0, 0]
+        relevance = network.similar(sentences) @ state.output[0, 0]
         overlap = [
             [math.exp(math.tanh(b @ network.redundant(a))) for j, b in enumerate(sentences) if j != i]
             for i, a in enumerate(sentences)
@@ -155,7 +163,8 @@ def test_mmr_changes_hi_maps_attention_by_the_papers_equations_and_its_weights_l
         mmr = (0.5 * relevance - 0.5 * torch.tensor([max(row) / sum(row) for row in overlap])).softmax(0)
         without = copy.copy(decoder)
         without.bias = lambda _: 0
-        weighted, plain = (each.step(batch.target[:, :1]).attention[0, 0] for each in (decoder, without))
+        word = network.embed(batch.target[:, :1])
+        weighted, plain = (each.advance(state, word)[1].attention[0, 0] for each in (decoder, without))
     expected = plain * mmr[[0, 0, 0, 1, 1, 1, 2, 2, 3, 3]]
     torch.testing.assert_close(weighted, expected / expected.sum())
     assert not torch.allclose(weighted, plain, atol=1e-4)
@@ -193,7 +202,7 @@ def test_training_stops_early_and_keeps_its_best_weights(tmp_path, monkeypatch):
     def scripted(self, examples):
         seen.append(made.network.bias.detach().clone())
         with monkeypatch.context() as patch:
-            patch.setattr(self, "losses", lambda *_: levels[len(seen) - 1])
+            patch.setattr(self, "validation_loss", lambda *_: levels[len(seen) - 1])
             validate(self, examples)
 
     monkeypatch.setattr(trainer.Trainer, "validate", scripted)
@@ -205,10 +214,10 @@ def test_running_out_of_memory_shrinks_the_batch_and_keeps_the_gradient(tmp_path
     whole, small = model("copy_transformer"), model("copy_transformer")
     loss = small.network.loss
 
-    def limited(batch, *settings):
+    def limited(batch, *settings, **named):
         if len(batch.source) > 5:
             raise torch.OutOfMemoryError("CUDA out of memory")
-        return loss(batch, *settings)
+        return loss(batch, *settings, **named)
 
     small.network.loss = limited
     curves = [
@@ -235,7 +244,7 @@ def test_a_v100_gets_float16_though_torch_would_emulate_bfloat16(monkeypatch):
 def test_a_loss_or_score_that_is_not_finite_is_an_error(tmp_path):
     broken = model("copy_transformer")
     broken.network.bias.data[7] = torch.nan
-    with pytest.raises(InputError, match="loss is not finite at step 1"):
+    with pytest.raises(InputError, match="loss is not finite by step 5"):
         train(broken, tmp_path, 5)
     with pytest.raises(InputError, match="no finite score"):
         beam_search(broken.network.eval(), batch_of(toy(2, 0))[1], FREE, 1, 5)

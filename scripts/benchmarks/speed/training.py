@@ -26,7 +26,7 @@ TARGET_TOKENS = 300
 def costliest_operations(trainer: Trainer, batch: list[Example]) -> list[str]:
     """The two that take most of one update, each with its share."""
     with torch.profiler.profile() as profile:
-        trainer.update(batch, 1)
+        trainer.update(trainer.prepare(batch), 1)
     costs = {short_name(event.key): event.self_cpu_time_total for event in profile.key_averages()}
     total = sum(costs.values())
     costliest = sorted(costs, key=costs.get, reverse=True)[:2]
@@ -50,10 +50,10 @@ def network_row(name: str, pairs: list[Pair], work: Path) -> Row:
     first_lessons = islice(all_lessons, 2 + TIMED_BATCHES)
     batches = [lesson.examples(vocabulary, np.random.default_rng(0)) for lesson in first_lessons]
     warm_up_batch, profiled_batch, *timed_batches = batches
-    trainer.update(warm_up_batch, 1)
+    trainer.update(trainer.prepare(warm_up_batch), 1)
     start = time.process_time()
     for batch in timed_batches:
-        trainer.update(batch, 1)
+        trainer.update(trainer.prepare(batch), 1)
     seconds = time.process_time() - start
 
     tokens = sum(len(example.source) + len(example.target) for batch in timed_batches for example in batch)

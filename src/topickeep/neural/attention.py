@@ -26,6 +26,7 @@ class Attention(nn.Module):
         super().__init__()
         self.heads = shape.heads
         self.dropout = nn.Dropout(shape.dropout)
+        self.weight_dropout = shape.inner_dropout
         self.norm = nn.LayerNorm(shape.width)
         self.query = nn.Linear(shape.width, shape.width)
         self.out = nn.Linear(shape.width, shape.width)
@@ -36,7 +37,8 @@ class Attention(nn.Module):
         normalised = self.norm(states)  # clusters x positions x width
         queries = self._split_heads(self.query(normalised))
         keys, values = attended(normalised)
-        contexts = scaled_dot_product_attention(queries, keys, values, mask)  # clusters x heads x positions x head size
+        weight_dropout = self.weight_dropout if self.training else 0.0
+        contexts = scaled_dot_product_attention(queries, keys, values, mask, weight_dropout)  # shaped as the queries
         joined_contexts = contexts.transpose(1, 2).flatten(2)  # clusters x positions x width
         return states + self.dropout(self.out(joined_contexts)), queries
 

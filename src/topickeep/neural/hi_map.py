@@ -26,7 +26,8 @@ class HiMap(PointerGenerator):
         """
         padding_bias = super().attention_bias(batch, states)
         sentence_counts = batch.sentence_ends.sum(1)  # clusters
-        sentences = self._encode_sentences(states, batch.sentence_ends, sentence_counts)  # clusters x sentences x width
+        last_states = states.take_along_dim(batch.last_tokens[..., None], 1)  # clusters x sentences x width
+        sentences, _ = self.sentence_encoder(last_states, sentence_counts)  # the same
         redundancy = self._redundancy(sentences, sentence_counts)[:, None]  # clusters x 1 x sentences
         token_sentences = _sentence_numbers(batch.sentence_ends, sentences.shape[1])[:, None]  # clusters x 1 x source
         keys = self.similar(sentences).mT  # clusters x width x sentences
@@ -38,14 +39,6 @@ class HiMap(PointerGenerator):
             return torch.add(padding_bias(output), token_mmr)
 
         return bias
-
-    def _encode_sentences(self, states: Tensor, sentence_ends: Tensor, sentence_counts: Tensor) -> Tensor:
-        """Run the sentence encoder over the states of each sentence's last token."""
-        ends_first = (~sentence_ends).byte().argsort(dim=1, stable=True)  # clusters x source
-        last_positions = ends_first[:, : int(sentence_counts.max())]  # clusters x sentences
-        last_states = states.take_along_dim(last_positions[..., None], 1)  # clusters x sentences x width
-        sentences: Tensor = self.sentence_encoder(last_states, sentence_counts)[0]
-        return sentences
 
     def _redundancy(self, sentences: Tensor, sentence_counts: Tensor) -> Tensor:
         """The largest weight that each sentence gives to another when it attends to them: clusters x sentences."""

@@ -15,6 +15,7 @@ from safetensors.torch import load_file, save
 from topickeep.core.errors import InputError
 from topickeep.io.parquet import FORMAT_VERSION, check_version
 from topickeep.neural.hi_map import HiMap
+from topickeep.neural.initialisation import initialise
 from topickeep.neural.network import Network
 from topickeep.neural.pointer_generator import PointerGenerator
 from topickeep.neural.settings import Kind, Shape
@@ -35,7 +36,9 @@ class Model:
     @classmethod
     def new(cls, kind: Kind, shape: Shape, vocabulary: Vocabulary) -> Self:
         """A model with random weights."""
-        return cls(kind, shape, vocabulary, _new_network(kind, shape, len(vocabulary)))
+        network = _new_network(kind, shape, len(vocabulary))
+        initialise(network, shape.initialisation)
+        return cls(kind, shape, vocabulary, network)
 
     def save(self, folder: Path) -> None:
         description = {

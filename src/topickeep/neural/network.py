@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
 from topickeep.neural.batching import Batch
+from topickeep.neural.likelihood import log_likelihoods
 from topickeep.neural.vocabulary import PAD, START, UNKNOWN
 
 TINY = 1e-12  # It is added to a probability, so that the logarithm is finite.
@@ -23,10 +24,13 @@ class Output(NamedTuple):
 
 
 class Decoding(Protocol):
-    """A network's state during a search."""
+    """A network's state during a search. It changes only in place, so that a graph can replay a step."""
 
-    def step(self, tokens: Tensor) -> Output:
-        """Advance each cluster's hypotheses by one token each. `tokens` is clusters x beam."""
+    def step(self, tokens: Tensor, position: Tensor, horizon: int) -> Output:
+        """Advance each cluster's hypotheses by one token each. `tokens` is clusters x beam.
+
+        `position` holds the number of earlier steps. It is below `horizon`, on which alone a shape may depend.
+        """
 
     def follow(self, parents: Tensor) -> None:
         """Let each hypothesis continue from its parent. `parents` is clusters x beam."""
@@ -54,6 +58,10 @@ class Network(nn.Module, ABC):
     def start(self, batch: Batch, beam: int, steps: int) -> Decoding:
         """Encode the sources for a search of at most `steps`."""
 
+    @abstractmethod
+    def search_numbers(self, source_length: int, beam: int, steps: int) -> int:
+        """About how many numbers a search holds for one cluster, apart from the words' probabilities."""
+
     def loss(self, batch: Batch, smoothing: float = 0, with_coverage: bool = True) -> tuple[Tensor, Tensor]:
         """What training minimises, and the negative log-likelihood alone. Both are sums over the target's tokens."""
         target = batch.target  # clusters x positions
@@ -61,14 +69,14 @@ class Network(nn.Module, ABC):
         previous_tokens = torch.cat([start_tokens, target[:, :-1]], dim=1)
         output = self.read(batch, previous_tokens)
 
-        log_probabilities = output.logits.log_softmax(-1, dtype=torch.float32)  # clusters x positions x vocabulary
         is_unknown = target >= self.vocabulary_size
         known_target = target.masked_fill(is_unknown, UNKNOWN)
-        log_likelihood = log_probabilities.gather(-1, known_target[..., None])[..., 0]  # clusters x positions
 
         if output.gate is None:
-            losses = -(1 - smoothing) * log_likelihood - smoothing * log_probabilities.mean(-1)
+            smoothed, log_likelihood = log_likelihoods(output.logits, known_target, smoothing)  # clusters x positions
+            losses = -smoothed
         else:
+            log_likelihood, _ = log_likelihoods(output.logits, known_target, smoothing=0)
             gate = output.gate.float()[..., 0]  # clusters x positions
             holds_target = batch.source[:, None] == target[..., None]  # clusters x positions x source
             copy_probability = (output.attention * holds_target).sum(-1)
@@ -80,23 +88,26 @@ class Network(nn.Module, ABC):
         if self.coverage_weight and with_coverage:
             losses = losses + self.coverage_weight * _coverage_loss(output.attention)
 
-        is_real = target != PAD
-        return losses[is_real].sum(), -log_likelihood[is_real].sum().detach()
+        is_padding = target == PAD
+        return losses.masked_fill(is_padding, 0).sum(), -log_likelihood.detach().masked_fill(is_padding, 0).sum()
 
-    def distribution(self, output: Output, source: Tensor) -> Tensor:
-        """Log-probabilities over the vocabulary and then, if the network copies, the sources' unknown words."""
+    @torch.no_grad()
+    def probabilities(self, output: Output, source: Tensor) -> Tensor:
+        """Probabilities over the vocabulary and then, if the network copies, the sources' unknown words."""
+        generated = output.logits.softmax(-1, dtype=torch.float32)  # clusters x positions x vocabulary
         if output.gate is None:
-            return output.logits.log_softmax(-1, dtype=torch.float32)
+            return generated
 
-        generating_share = output.gate.float().sigmoid()  # clusters x positions x 1
-        probabilities = generating_share * output.logits.softmax(-1, dtype=torch.float32)
+        clusters, positions, words = generated.shape
         most_unknown_words = source.shape[1]
-        probabilities = nn.functional.pad(probabilities, (0, most_unknown_words))
+        probabilities = generated.new_empty(clusters, positions, words + most_unknown_words)
+        generating_share = output.gate.float().sigmoid()  # clusters x positions x 1
+        torch.mul(generated, generating_share, out=probabilities[..., :words])
+        probabilities[..., words:].zero_()
 
         source_words = source[:, None].expand_as(output.attention)  # clusters x positions x source
         copy_probabilities = (1 - generating_share) * output.attention
-        probabilities.scatter_add_(-1, source_words, copy_probabilities)  # equation 9
-        return probabilities.log_()
+        return probabilities.scatter_add_(-1, source_words, copy_probabilities)  # equation 9
 
 
 def _coverage_loss(attention: Tensor) -> Tensor:

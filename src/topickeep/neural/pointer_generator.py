@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from topickeep.neural.additive import Terms
 from topickeep.neural.batching import Batch
 from topickeep.neural.bilstm import BiLSTM
 from topickeep.neural.network import Network, Output
@@ -18,6 +19,15 @@ Bias = Callable[[Tensor], Tensor]
 # The first weights of the attention are this much larger than usual. Near zero, tanh is linear and the query cancels
 # out of the softmax, so attention would be slow to start.
 ATTENTION_GAIN = 2.3
+
+
+class State(NamedTuple):
+    """What the decoder carries from one step to the next."""
+
+    hidden: Tensor  # clusters x beam x width
+    memory: Tensor  # the same
+    output: Tensor  # the same
+    coverage: Tensor  # clusters x beam x source; all attention so far
 
 
 class DecoderValues(NamedTuple):
@@ -57,13 +67,20 @@ class PointerGenerator(Network):
         return lambda _: padding_bias
 
     def start(self, batch: Batch, beam: int, steps: int) -> "Recurrence":
-        return Recurrence(self, batch, beam)
+        return Recurrence(Decoder(self, batch), beam)
+
+    def search_numbers(self, source_length: int, beam: int, steps: int) -> int:
+        attention_size, width = self.keys.weight.shape
+        return source_length * (width + (1 + beam) * attention_size)
 
     def read(self, batch: Batch, tokens: Tensor) -> Output:
-        decoder = Recurrence(self, batch, beam=1)
+        decoder = Decoder(self, batch)
+        state = decoder.first_state(beam=1)
         word_vectors = self.embed(tokens)  # clusters x positions x embedding
-        step_inputs = word_vectors[:, :, None].unbind(1)  # each clusters x 1 x embedding
-        steps = [decoder.advance(step_input) for step_input in step_inputs]
+        steps = []
+        for step_input in word_vectors[:, :, None].unbind(1):  # each clusters x 1 x embedding
+            state, values = decoder.advance(state, step_input)
+            steps.append(values)
         all_steps = DecoderValues(
             hidden_and_context=torch.cat([step.hidden_and_context for step in steps], dim=1),
             output=torch.cat([step.output for step in steps], dim=1),
@@ -77,62 +94,71 @@ class PointerGenerator(Network):
         return Output(logits, values.attention, gate)
 
 
-class Recurrence:
-    """The decoder's state. A cluster's hypotheses share one copy of its encoding."""
+class Decoder:
+    """The decoder for one batch. A cluster's hypotheses share one copy of its encoding."""
 
-    def __init__(self, network: PointerGenerator, batch: Batch, beam: int) -> None:
+    def __init__(self, network: PointerGenerator, batch: Batch) -> None:
         self.network = network
-        clusters, source_length = batch.source.shape
-
         source_lengths = (batch.source != PAD).sum(1)
-        states, final_state = network.encoder(network.embed(batch.source), source_lengths)
-        self.states = states  # clusters x source x width
-        self.keys = network.keys(states)[:, None]  # clusters x 1 x source x attention size
+        states, self.final_state = network.encoder(network.embed(batch.source), source_lengths)
         self.bias = network.attention_bias(batch, states)
+        self.keys = network.keys(states)[:, None]  # clusters x 1 x source x attention size
 
-        first_state = network.bridge(final_state).relu()  # clusters x twice the width
-        first_states = first_state[:, None].expand(-1, beam, -1)
-        self.hidden, self.memory = first_states.chunk(2, dim=-1)  # each clusters x beam x width
-        self.output = torch.zeros_like(self.hidden)
-        self.coverage = torch.zeros(clusters, beam, source_length, device=states.device)  # all attention so far
+        # In mixed precision, every step would otherwise make and keep its own copy of these.
+        self.states = states.to(self.keys).contiguous()  # clusters x source x width
+        self.energy = network.energy.to(self.keys)
+        self.covered = network.covered.to(self.keys)
 
-    def advance(self, word_vectors: Tensor) -> DecoderValues:
+    def first_state(self, beam: int) -> State:
+        clusters, source_length, _ = self.states.shape
+        bridged = self.network.bridge(self.final_state).relu()  # clusters x twice the width
+        hidden, memory = bridged[:, None].expand(-1, beam, -1).chunk(2, dim=-1)
+        coverage = torch.zeros(clusters, beam, source_length, device=hidden.device)
+        return State(hidden, memory, torch.zeros_like(hidden), coverage)
+
+    def advance(self, state: State, word_vectors: Tensor) -> tuple[State, DecoderValues]:
         """Read one more word for each hypothesis. `word_vectors` is clusters x beam x embedding."""
-        self._run_cell(word_vectors)
-        attention = self._attend()  # clusters x beam x source
-        context = attention @ self.states  # clusters x beam x width
-        hidden_and_context = torch.cat([self.hidden, context], dim=-1)
+        hidden, memory = self._run_cell(state, word_vectors)
+        attention = self._attend(state, hidden)  # clusters x beam x source
+        context = torch.bmm(attention, self.states)  # clusters x beam x width
+        hidden_and_context = torch.cat([hidden, context], dim=-1)
         # The output is fed back, and without a bound it can grow from step to step until it overflows.
-        self.output = self.network.combine(hidden_and_context).tanh()
-        self.coverage = self.coverage + attention
-        return DecoderValues(hidden_and_context, self.output, attention)
+        output = self.network.combine(hidden_and_context).tanh()
+        coverage = state.coverage + attention if self.network.coverage_weight else state.coverage
+        return State(hidden, memory, output, coverage), DecoderValues(hidden_and_context, output, attention)
 
-    def _run_cell(self, word_vectors: Tensor) -> None:
+    def _run_cell(self, state: State, word_vectors: Tensor) -> tuple[Tensor, Tensor]:
         """The LSTM cell takes a flat batch, so the hypotheses of all clusters go in as one list."""
-        shape = self.hidden.shape
-        inputs = torch.cat([word_vectors, self.output], dim=-1).flatten(0, 1)
-        previous_state = (self.hidden.flatten(0, 1), self.memory.flatten(0, 1))
-        hidden, memory = self.network.cell(inputs, previous_state)
-        self.hidden = hidden.view(shape)
-        self.memory = memory.view(shape)
+        inputs = torch.cat([word_vectors, state.output], dim=-1).flatten(0, 1)
+        hidden, memory = self.network.cell(inputs, (state.hidden.flatten(0, 1), state.memory.flatten(0, 1)))
+        return hidden.view_as(state.hidden), memory.view_as(state.memory)
 
-    def _attend(self) -> Tensor:
-        """Additive attention (equation 11). Its features are a large tensor, so they are changed in place."""
-        network = self.network
-        query = network.query(self.hidden)[:, :, None]  # clusters x beam x 1 x attention size
-        features = self.keys + query  # clusters x beam x source x attention size
-        if network.coverage_weight:
-            features = features.addcmul_(self.coverage[..., None].to(features), network.covered.to(features))
-        scores: Tensor = (features.tanh_() @ network.energy).float()  # clusters x beam x source
-        return (scores + self.bias(self.output)).softmax(-1)
+    def _attend(self, previous: State, hidden: Tensor) -> Tensor:
+        query = self.network.query(hidden).unsqueeze(2)  # clusters x beam x 1 x attention size
+        if self.network.coverage_weight:
+            terms = Terms(self.keys, query, self.energy, previous.coverage.to(query), self.covered)
+        else:
+            terms = Terms(self.keys, query, self.energy)
+        return (terms.scores().float() + self.bias(previous.output)).softmax(-1)
 
-    def step(self, tokens: Tensor) -> Output:
-        word_vectors = self.network.embed(tokens)
-        return self.network.predict(word_vectors, self.advance(word_vectors))
+
+class Recurrence:
+    """The decoder's state during a search."""
+
+    def __init__(self, decoder: Decoder, beam: int) -> None:
+        self.decoder = decoder
+        first_state = decoder.first_state(beam)
+        self.state = State._make(part.clone(memory_format=torch.contiguous_format) for part in first_state)
+        self.rows = torch.arange(len(decoder.states), device=decoder.states.device)[:, None]  # clusters x 1
+
+    def step(self, tokens: Tensor, position: Tensor, horizon: int) -> Output:
+        network = self.decoder.network
+        word_vectors = network.embed(tokens)
+        new_state, values = self.decoder.advance(self.state, word_vectors)
+        for part, new_part in zip(self.state, new_state, strict=True):
+            part.copy_(new_part)
+        return network.predict(word_vectors, values)
 
     def follow(self, parents: Tensor) -> None:
-        index = parents[..., None]  # clusters x beam x 1
-        self.hidden = self.hidden.take_along_dim(index, 1)
-        self.memory = self.memory.take_along_dim(index, 1)
-        self.output = self.output.take_along_dim(index, 1)
-        self.coverage = self.coverage.take_along_dim(index, 1)
+        for part in self.state:
+            part.copy_(part[self.rows, parents])

@@ -22,9 +22,11 @@ def preset(kind: Kind, name: Preset) -> Values:
 
 def _paper(kind: Kind) -> Values:
     """The settings of Fabbri et al. (2019), with the coverage of See et al. (2017) for the pointer-generator."""
-    shape: dict[str, Any] = {"vocabulary": 50_000, "source_tokens": 500, "width": 512}
+    # With the five special tokens there are 50,000. A card's tensor cores work best on a multiple of 8.
+    shape: dict[str, Any] = {"vocabulary": 49_995, "source_tokens": 500, "width": 512}
     training: dict[str, Any] = {"validate_every": 1000}
-    search = {}
+    search: dict[str, Any] = {"stepwise_penalty": True, "exempt_tokens": ["."]}
+    shape["initialisation"] = "uniform" if kind in RECURRENT_KINDS else "glorot"
     adagrad = {"optimizer": "adagrad", "rate": 0.15, "clip": 4}
 
     if kind == "pointer_generator":  # A batch is 40 clusters.
@@ -33,9 +35,9 @@ def _paper(kind: Kind) -> Values:
     elif kind == "hi_map":  # A batch is 10 clusters.
         training |= adagrad
         training |= {"steps": 20_000, "batch_tokens": 8000}
-        search["beam"] = 4
+        search |= {"beam": 4, "exempt_tokens": []}  # Its script exempts only the separator, which we never write.
     else:  # A batch is 4 x 4,096 source tokens.
-        shape["dropout"] = 0.2
+        shape |= {"dropout": 0.2, "inner_dropout": 0.2}
         training |= {"steps": 50_000, "batch_tokens": 26_000}
         # Noam's schedule with a factor of 2 peaks at 2 / sqrt(512 * 8000).
         training |= {"rate": 0.000988, "warmup": 8000, "decay": "root"}

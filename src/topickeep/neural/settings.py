@@ -8,6 +8,7 @@ from topickeep.core.plugins import Options
 
 Kind = Literal["pointer_generator", "hi_map", "transformer", "copy_transformer"]
 Precision = Literal["auto", "float32", "float16", "bfloat16"]
+Initialisation = Literal["default", "uniform", "glorot"]
 
 
 class Shape(Options):
@@ -24,6 +25,12 @@ class Shape(Options):
     heads: PositiveInt = Field(8, description="Transformers: attention heads.")
     feed_forward: PositiveInt = Field(2048, description="Transformers: the size of the feed-forward layer.")
     dropout: float = Field(0, ge=0, lt=1, description="Dropout.")
+    inner_dropout: float = Field(
+        0, ge=0, lt=1, description="Transformers: dropout of attention weights and the feed-forward's hidden layer."
+    )
+    initialisation: Initialisation = Field(
+        "default", description="The first weights: each layer's `default`, `uniform` within 0.1, or `glorot`."
+    )
 
 
 class Schedule(Options):
@@ -45,6 +52,7 @@ class Schedule(Options):
     patience: PositiveInt = Field(5, description="Stop after this many validations without a better loss.")
     precision: Precision = Field("auto", description="`auto` is bfloat16 where it is native, else float16 on a GPU.")
     seed: NonNegativeInt = Field(777, description="Decides the first weights, the batches and dropout.")
+    cuda_graphs: bool = Field(False, description="On a GPU, replay each update as a CUDA graph. Experimental.")
 
 
 class Search(Options):
@@ -55,6 +63,11 @@ class Search(Options):
     coverage_penalty: float = Field(
         5, ge=0, description="The cost of each unit of attention above 1 on a source token."
     )
+    stepwise_penalty: bool = Field(
+        False, description="Subtract the coverage penalty before dividing by the length penalty, and not after."
+    )
     block_ngrams: NonNegativeInt = Field(3, description="No run of this many tokens may repeat; 0 allows all.")
+    exempt_tokens: list[str] = Field([], description="A run with one of these tokens may repeat.")
     shortest: float = Field(0.8, ge=0, description="The fewest tokens, as a multiple of the word budget.")
     longest: PositiveFloat = Field(1.2, description="The most tokens, likewise.")
+    cuda_graphs: bool = Field(False, description="On a GPU, replay each step as a CUDA graph. Experimental.")

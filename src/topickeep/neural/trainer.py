@@ -2,29 +2,42 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from topickeep.core.errors import InputError
 from topickeep.core.progress import log
-from topickeep.neural.batching import collate, token_batches
+from topickeep.neural.ahead import ahead
+from topickeep.neural.batching import Batch, collate, token_batches
 from topickeep.neural.checkpoints import Checkpoint, Progress
-from topickeep.neural.lessons import Lesson, Pair, lessons
+from topickeep.neural.graphs import Replayed
+from topickeep.neural.lessons import Pair, lessons
 from topickeep.neural.model import Model
+from topickeep.neural.optimizers import learning_rate, optimizer_for
 from topickeep.neural.precision import autocast, number_type, without_denormals
 from topickeep.neural.settings import Schedule
 from topickeep.neural.shrinking import Shrinking
 from topickeep.neural.vocabulary import Example
 
 CHECKPOINT_SECONDS = 120.0
-ADAM_BETAS = (0.9, 0.998)
-ADAGRAD_FIRST_ACCUMULATOR = 0.1
+STEPS_BETWEEN_WAITS = 50  # The host waits for the device this often, to see whether the loss is still finite.
 TORCH_SEEDS = 2**31
+
+
+class Prepared(NamedTuple):
+    """A batch that is still on the host, with all else that its update needs."""
+
+    batch: Batch
+    source_tokens: int
+    target_tokens: int
+    seed: int  # of dropout
 
 
 class Trainer:
@@ -35,9 +48,18 @@ class Trainer:
         self.device = device
         self.dtype = number_type(schedule.precision, device)
         self.shrinking = Shrinking()
-        self.optimizer = _optimizer(self.network, schedule)
+        self.weights: list[Tensor] = [weight for weight in self.network.parameters() if weight.requires_grad]
+        self.optimizer = optimizer_for(self.weights, schedule)
         self.scaler = torch.GradScaler(device, enabled=self.dtype == torch.float16)
         self.checkpoint = Checkpoint(checkpoint, self.network, self.optimizer, self.scaler)
+        self.learn = Replayed(self._learn, torch.device(device), schedule.cuda_graphs)
+
+        # These are only ever changed in place, since a graph knows them by their addresses.
+        for weight in self.weights:
+            weight.grad = torch.zeros_like(weight)
+        self.target_tokens = torch.zeros((), device=device)  # of the current batch
+        self.batch_loss = torch.zeros((), dtype=torch.float64, device=device)  # its negative log-likelihood
+        self.total_loss = torch.zeros_like(self.batch_loss)  # what `progress.loss` will be after the next wait
 
     @property
     def progress(self) -> Progress:
@@ -53,68 +75,89 @@ class Trainer:
 
         if self.checkpoint.path.exists():
             self.checkpoint.restore()
+            self.total_loss.fill_(self.progress.loss)
             log.info(f"resuming after step {self.progress.step:,}.")
 
-        saved_at = time.monotonic()
-        all_lessons = lessons(training_pairs, schedule, source_limit, target_limit)
-        for lesson in islice(all_lessons, self.progress.step, schedule.steps):
+        saved_at = started_at = time.monotonic()
+        for prepared in ahead(self.remaining_batches(training_pairs, target_limit)):
             if self.has_stalled():
                 break
-            self.take_step(lesson)
-            is_last_step = self.progress.step == schedule.steps
-            if is_last_step or self.progress.step % schedule.validate_every == 0:
-                self.validate(validation)
-            if is_last_step or time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
-                self.checkpoint.save()
-                saved_at = time.monotonic()
+            step = self.progress.step = self.progress.step + 1
+            self.update(prepared, step)
+
+            is_last_step = step == schedule.steps
+            validates = is_last_step or step % schedule.validate_every == 0
+            saves = is_last_step or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
+            if validates or saves or step % STEPS_BETWEEN_WAITS == 0:
+                self.progress.loss = self.finite(self.total_loss)
+                self.progress.seconds += time.monotonic() - started_at
+                if validates:
+                    self.validate(validation)
+                if saves:
+                    self.checkpoint.save()
+                    saved_at = time.monotonic()
+                started_at = time.monotonic()
 
         self.network.load_state_dict(self.checkpoint.best_weights)
         return self.progress.curve
 
-    def take_step(self, lesson: Lesson) -> None:
+    def remaining_batches(self, pairs: Sequence[Pair], target_limit: int) -> Iterator[Prepared]:
         """The step's number seeds all that is random in it, so a resumed run equals an uninterrupted one."""
-        self.progress.step += 1
-        rng = np.random.default_rng([self.schedule.seed, self.progress.step])
-        torch.manual_seed(int(rng.integers(TORCH_SEEDS)))
-        examples = lesson.examples(self.model.vocabulary, rng)
-        self.update(examples, self.progress.step)
+        schedule = self.schedule
+        all_lessons = lessons(pairs, schedule, self.model.shape.source_tokens, target_limit)
+        for step, lesson in islice(enumerate(all_lessons, 1), self.progress.step, schedule.steps):
+            rng = np.random.default_rng([schedule.seed, step])
+            seed = int(rng.integers(TORCH_SEEDS))
+            yield self.prepare(lesson.examples(self.model.vocabulary, rng), seed)
 
-    def update(self, examples: list[Example], step: int) -> None:
-        """Change the weights once, by the gradient of these examples."""
-        started_at = time.monotonic()
+    def prepare(self, examples: Sequence[Example], seed: int = 0) -> Prepared:
+        batch = collate(examples, self.model.vocabulary, "cpu", bucketed=self.schedule.cuda_graphs)
         source_tokens = sum(len(example.source) for example in examples)
         target_tokens = sum(len(example.target) for example in examples)
+        return Prepared(batch.pinned() if self.device == "cuda" else batch, source_tokens, target_tokens, seed)
 
+    def update(self, prepared: Prepared, step: int) -> None:
+        """Change the weights once, by the gradient of this batch. Nothing here waits for the device."""
+        torch.manual_seed(prepared.seed)
         self.network.train()
-        loss = self.shrinking.run(examples, partial(self.losses, target_tokens))
+        self.target_tokens.fill_(prepared.target_tokens)
+
+        def learn_pieces(pieces: list[Sequence[int]]) -> None:
+            self.optimizer.zero_grad(set_to_none=False)
+            self.batch_loss.zero_()
+            for piece in self._on_device(prepared.batch, pieces):
+                self.learn(*piece, with_coverage=step > self.schedule.coverage_after)
+
+        self.shrinking.run(range(len(prepared.batch.source)), learn_pieces)
+        self.scaler.unscale_(self.optimizer)
         if self.schedule.clip:
-            self.scaler.unscale_(self.optimizer)
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.schedule.clip)
-        self.optimizer.param_groups[0]["lr"] = _learning_rate(self.schedule, step)
+            torch.nn.utils.clip_grad_norm_(self.weights, self.schedule.clip)
+        self.optimizer.param_groups[0]["lr"] = learning_rate(self.schedule, step)
         self.scaler.step(self.optimizer)
         self.scaler.update()
 
-        self.progress.loss += loss
-        self.progress.tokens += target_tokens
-        self.progress.read += source_tokens + target_tokens
-        self.progress.seconds += time.monotonic() - started_at
+        self.total_loss += self.batch_loss
+        self.progress.tokens += prepared.target_tokens
+        self.progress.read += prepared.source_tokens + prepared.target_tokens
 
-    def losses(self, target_tokens: int, pieces: list[Sequence[Example]]) -> float:
-        """The summed negative log-likelihood. In training, this also leaves the gradient of the mean loss."""
-        self.optimizer.zero_grad()
-        with_coverage = self.progress.step > self.schedule.coverage_after
-        total = 0.0
-        for piece in pieces:
-            with autocast(self.dtype, self.device):
-                batch = collate(piece, self.model.vocabulary, self.device)
-                loss, negative_log_likelihood = self.network.loss(batch, self.schedule.smoothing, with_coverage)
-            if not loss.isfinite():
-                advice = "Lower `rate`, or set `precision: float32`."
-                raise InputError(f"the loss is not finite at step {self.progress.step:,}. {advice}")
-            if self.network.training:
-                self.scaler.scale(loss / target_tokens).backward()  # type: ignore[no-untyped-call]
-            total += float(negative_log_likelihood)
-        return total
+    def _on_device(self, batch: Batch, pieces: list[Sequence[int]]) -> Iterator[Batch]:
+        return (batch.rows(piece[0], piece[-1] + 1).to(self.device) for piece in pieces)
+
+    def _learn(self, *tensors: Tensor, with_coverage: bool) -> None:
+        """Add one piece of a batch to the gradient of the mean loss, and to `batch_loss`."""
+        # Autocast forgets its copies of the weights when it is left, so a graph makes its own at each replay.
+        with autocast(self.dtype, self.device):
+            loss, negative_log_likelihood = self.network.loss(Batch(*tensors), self.schedule.smoothing, with_coverage)
+        self.scaler.scale(loss / self.target_tokens).backward()  # type: ignore[no-untyped-call]
+        self.batch_loss += negative_log_likelihood.masked_fill(~loss.isfinite(), math.nan)
+
+    def finite(self, loss: Tensor) -> float:
+        """The loss as a number. This waits for the device."""
+        value = float(loss)
+        if not math.isfinite(value):
+            advice = "Lower `rate`, or set `precision: float32`."
+            raise InputError(f"the loss is not finite by step {self.progress.step:,}. {advice}")
+        return value
 
     def validate(self, examples: list[Example]) -> None:
         """Add a row to the loss curve, and keep the weights if they are the best so far."""
@@ -133,6 +176,7 @@ class Trainer:
             "tokens_per_second": speed,
         }
         self.checkpoint.progress = Progress(step, [*self.progress.curve, row])  # Its totals start again from zero.
+        self.total_loss.zero_()
         log.info(
             f"step {step:,}: loss {training_loss:.3f}, validation {validation_loss:.3f}, {speed:,.0f} tokens a second"
         )
@@ -144,10 +188,14 @@ class Trainer:
         target_tokens = sum(len(example.target) for example in examples)
         lengths = [len(example.source) + len(example.target) for example in examples]
         batch_losses = []
-        for batch in token_batches(lengths, self.schedule.batch_tokens, np.random.default_rng(0)):
-            batch_examples = [examples[index] for index in batch]
-            batch_losses.append(self.shrinking.run(batch_examples, partial(self.losses, target_tokens)))
-        return sum(batch_losses) / target_tokens
+        for members in token_batches(lengths, self.schedule.batch_tokens, np.random.default_rng(0)):
+            batch = self.prepare([examples[index] for index in members]).batch
+            batch_losses += self.shrinking.run(range(len(members)), partial(self._negative_log_likelihoods, batch))
+        return self.finite(torch.stack(batch_losses).double().sum()) / target_tokens
+
+    def _negative_log_likelihoods(self, batch: Batch, pieces: list[Sequence[int]]) -> list[Tensor]:
+        with autocast(self.dtype, self.device):
+            return [self.network.loss(piece, with_coverage=False)[1] for piece in self._on_device(batch, pieces)]
 
     def final_losses(self) -> list[float]:
         """The validation losses of the last phase. Only those pick the best weights, and count against patience."""
@@ -164,13 +212,6 @@ class Trainer:
         return validations_since_best >= self.schedule.patience
 
 
-def _optimizer(network: torch.nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
-    weights = [weight for weight in network.parameters() if weight.requires_grad]
-    if schedule.optimizer == "adam":
-        return torch.optim.Adam(weights, betas=ADAM_BETAS, fused=True)
-    return torch.optim.Adagrad(weights, initial_accumulator_value=ADAGRAD_FIRST_ACCUMULATOR)
-
-
 def _hold_out(pairs: Sequence[Pair], schedule: Schedule) -> tuple[list[Pair], list[Pair]]:
     """The pairs for training, and a random few for validation: at least one, and otherwise at most a tenth."""
     order = np.random.default_rng(schedule.seed).permutation(len(pairs))
@@ -178,18 +219,3 @@ def _hold_out(pairs: Sequence[Pair], schedule: Schedule) -> tuple[list[Pair], li
     a_tenth = max(len(pairs) // 10, 1)
     validation_size = min(schedule.validation_size, a_tenth)
     return shuffled[validation_size:], shuffled[:validation_size]
-
-
-def _learning_rate(schedule: Schedule, step: int) -> float:
-    """The rate rises in a straight line during the warm-up, and then falls as `schedule.decay` says."""
-    warmup = max(schedule.warmup, 1)
-    rising_factor = step / warmup
-    match schedule.decay:
-        case "none":
-            falling_factor = 1.0
-        case "root":
-            falling_factor = math.sqrt(warmup / step)
-        case "linear":  # The rate stays level for the first half of training.
-            share_left = 1 - (step - 1) / schedule.steps
-            falling_factor = min(1, 2 * share_left)
-    return schedule.rate * min(rising_factor, falling_factor)

@@ -33,7 +33,7 @@ class Layer(nn.Module):
         self.feed = nn.Sequential(
             nn.LayerNorm(shape.width),
             nn.Linear(shape.width, shape.feed_forward),
-            nn.ReLU(),
+            nn.Sequential(nn.ReLU(), nn.Dropout(shape.inner_dropout)),  # as one part, to keep the stored names
             nn.Linear(shape.feed_forward, shape.width),
             nn.Dropout(shape.dropout),
         )
@@ -67,10 +67,15 @@ class Transformer(Network):
     def start(self, batch: Batch, beam: int, steps: int) -> "Cache":
         return Cache(self, batch, beam, steps)
 
+    def search_numbers(self, source_length: int, beam: int, steps: int) -> int:
+        keys_and_values = 2 * len(self.decoder) * self.width
+        return keys_and_values * (source_length + beam * steps)
+
     def embed_at(self, tokens: Tensor, positions: Tensor) -> Tensor:
         """The tokens' vectors plus the sinusoids of their positions: clusters x positions x width."""
         exponents = torch.arange(0, self.width, 2, device=tokens.device) / self.width
-        angles = positions[:, None] * WAVELENGTH_BASE**-exponents  # positions x half the width
+        bases = torch.full_like(exponents, WAVELENGTH_BASE)  # A plain number would be copied from the host.
+        angles = positions[:, None] * bases**-exponents  # positions x half the width
         position_vectors = torch.cat([angles.sin(), angles.cos()], -1)
         word_vectors = self.embed(tokens) * self.width**0.5
         states: Tensor = self.dropout(word_vectors + position_vectors)
@@ -128,35 +133,35 @@ class Cache:
         self.network = network
         self.beam = beam
         self.source = network.encode(batch.source)
-        self.steps_taken = 0
 
         source_keys = self.source.by_layer[0].keys
         clusters, heads, _, head_size = source_keys.shape
         slots = steps * beam
-        self.keys = source_keys.new_empty(len(network.decoder), clusters, heads, slots, head_size)
-        self.values = torch.empty_like(self.keys)
-        self.visible = torch.zeros(clusters, beam, slots, dtype=torch.bool, device=source_keys.device)
+        device = source_keys.device
+        # Empty slots are masked, but they must hold numbers all the same.
+        self.keys = source_keys.new_zeros(len(network.decoder), clusters, heads, slots, head_size)
+        self.values = torch.zeros_like(self.keys)
+        self.visible = torch.zeros(clusters, beam, slots, dtype=torch.bool, device=device)
+        self.rows = torch.arange(clusters, device=device)[:, None]  # clusters x 1
+        self.places = torch.arange(beam, device=device)
 
-    def step(self, tokens: Tensor) -> Output:
-        position = torch.tensor([self.steps_taken], device=tokens.device)
-        new_slots = slice(self.steps_taken * self.beam, (self.steps_taken + 1) * self.beam)
-        self.steps_taken += 1
+    def step(self, tokens: Tensor, position: Tensor, horizon: int) -> Output:
+        new_slots = position * self.beam + self.places  # one for each hypothesis
+        used_slots = horizon * self.beam
+        own_slots = new_slots[:, None].expand(len(tokens), -1, -1)  # clusters x beam x 1
+        self.visible.scatter_(2, own_slots, True)
 
-        # Of the new slots, each hypothesis sees only its own.
-        self.visible[..., new_slots] = torch.eye(self.beam, dtype=torch.bool, device=tokens.device)
-        visible = self.visible[:, None, :, : new_slots.stop]  # clusters x 1 x beam x filled slots
-        histories = [partial(self._store, depth, new_slots) for depth in range(len(self.network.decoder))]
+        visible = self.visible[:, None, :, :used_slots]  # clusters x 1 x beam x used slots
+        histories = [partial(self._store, depth, new_slots, used_slots) for depth in range(len(self.network.decoder))]
         states = self.network.embed_at(tokens, position)  # clusters x beam x width
         return self.network.decode(states, self.source, visible, histories)
 
-    def _store(self, depth: int, new_slots: slice, states: Tensor) -> KeysAndValues:
-        """Put one layer's keys and values for these states in the new slots, and return those of all filled slots."""
+    def _store(self, depth: int, new_slots: Tensor, used_slots: int, states: Tensor) -> KeysAndValues:
+        """Put one layer's keys and values for these states in the new slots, and return those of all used slots."""
         keys, values = self.network.decoder[depth].own.keys_and_values(states)
-        self.keys[depth, :, :, new_slots] = keys
-        self.values[depth, :, :, new_slots] = values
-        filled_slots = slice(new_slots.stop)
-        return KeysAndValues(self.keys[depth, :, :, filled_slots], self.values[depth, :, :, filled_slots])
+        self.keys[depth].index_copy_(2, new_slots, keys)
+        self.values[depth].index_copy_(2, new_slots, values)
+        return KeysAndValues(self.keys[depth, :, :, :used_slots], self.values[depth, :, :, :used_slots])
 
     def follow(self, parents: Tensor) -> None:
-        rows = torch.arange(len(parents), device=parents.device)[:, None]  # clusters x 1
-        self.visible = self.visible[rows, parents]
+        self.visible.copy_(self.visible[self.rows, parents])

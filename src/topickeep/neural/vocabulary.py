@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from topickeep.text.budget import share
+from topickeep.text.language import has_dotless_i
 
 SPECIAL = ["<pad>", "<unk>", "<s>", "</s>", "<doc-sep>"]
 PAD, UNKNOWN, START, END, SEPARATOR = range(len(SPECIAL))
@@ -18,7 +19,20 @@ SENTENCE_START = re.compile(r"(?P<before>^|[.!?]\"? )(?P<initial>\"?\w)")
 
 
 def tokenize(text: str) -> list[str]:
-    return TOKEN.findall(text.lower())
+    return TOKEN.findall(_lower(text))
+
+
+def _lower(text: str) -> str:
+    """`str.lower` alone would turn İ into two characters, which splits the word, and Turkish I into i."""
+    if has_dotless_i():
+        text = text.replace("I", "ı")
+    return text.replace("İ", "i").lower()
+
+
+def _upper(text: str) -> str:
+    if has_dotless_i():
+        text = text.replace("i", "İ")
+    return text.upper()
 
 
 def detokenize(tokens: Sequence[str], documents: Sequence[str]) -> str:
@@ -27,7 +41,7 @@ def detokenize(tokens: Sequence[str], documents: Sequence[str]) -> str:
     text = " ".join(spellings.get(token, token) for token in tokens)
     text = SPACED_QUOTATION.sub(r'"\1"', text)
     text = SPACE_BESIDE_MARK.sub("", text)
-    return SENTENCE_START.sub(lambda match: match["before"] + match["initial"].upper(), text)
+    return SENTENCE_START.sub(lambda match: match["before"] + _upper(match["initial"]), text)
 
 
 def _usual_spellings(documents: Sequence[str]) -> dict[str, str]:
@@ -37,7 +51,7 @@ def _usual_spellings(documents: Sequence[str]) -> dict[str, str]:
         counts.update(TOKEN.findall(document))
     spellings: dict[str, str] = {}
     for spelling, _ in counts.most_common():
-        spellings.setdefault(spelling.lower(), spelling)
+        spellings.setdefault(_lower(spelling), spelling)
     return spellings
 
 
