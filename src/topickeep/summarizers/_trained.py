@@ -23,7 +23,7 @@ class Trained(Summarizer):
     gpu: ClassVar = True
     seconds_per_megabyte: ClassVar = 60.0
     mem_mb: ClassVar = 5000
-    batch: ClassVar = 16
+    batch: ClassVar = 16  # on a CPU; a card takes as many as fit
 
     @model_validator(mode="before")
     @classmethod
