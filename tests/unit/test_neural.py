@@ -57,7 +57,8 @@ def trained(tmp_path_factory):
     @cache
     def trained(kind):
         made = model(kind)
-        train(made, tmp_path_factory.mktemp(kind), 400, validate_every=100, warmup=20, decay="linear")
+        rate = 0.005 if kind == "transformer" else 0.01  # At the higher rate, rounding can decide whether it learns.
+        train(made, tmp_path_factory.mktemp(kind), 400, rate=rate, validate_every=100, warmup=20, decay="linear")
         made.network.eval()
         return made
 
