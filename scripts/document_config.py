@@ -7,6 +7,7 @@ from typing import get_args
 from pydantic import BaseModel
 
 from topickeep.config.sections import Sections
+from topickeep.config.systems import EverySystem
 from topickeep.core import plugins
 from topickeep.datasets import Dataset
 from topickeep.summarizers import Summarizer
@@ -43,7 +44,7 @@ def page() -> str:
             if inspect.isclass(kind) and issubclass(kind, BaseModel):
                 lines += [f"## `{name}`", "", *table(kind)]
     for section, base, kind in ("datasets", Dataset, "format"), ("systems", Summarizer, "method"):
-        lines += [f"## `{section}`", "", *table(base)]
+        lines += [f"## `{section}`", "", *table(EverySystem if base is Summarizer else base)]
         for name in plugins.names(base):
             plugin = plugins.find(base, name, kind)
             lines += [

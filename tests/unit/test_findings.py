@@ -12,10 +12,11 @@ from topickeep.analysis import datasets, relative
 from topickeep.analysis.families import families, family_tests
 from topickeep.analysis.lean import leans
 from topickeep.analysis.ranking import rank
+from topickeep.analysis.runs import spread
 from topickeep.analysis.slices import by_slice
 from topickeep.core.records import Measure
 from topickeep.io.result_csv import read_tables, write_csv
-from topickeep.io.scores import Score, measures_of
+from topickeep.io.scores import Score, measures_of, of_metric
 from topickeep.report import overview
 from topickeep.report.answers import on_families, on_gold
 from topickeep.report.breakdown import on_lean, on_slices
@@ -45,7 +46,7 @@ def kept(clusters=60, **levels):
     return scores_of({system: {"topics_kept": level} for system, level in levels.items()}, clusters)
 
 
-def study(scores, rank_by="topics_kept"):
+def study(scores, rank_by="topics_kept", rows=None, **facts):
     rivals = [system for system in scores if system not in ["gold", *CONTROLS]]
     board, pairs = rank(scores)
     pairs = pd.concat([pairs.assign(clusters="all"), pairs.assign(clusters="unflagged")])
@@ -61,6 +62,7 @@ def study(scores, rank_by="topics_kept"):
         "family_tests": family_tests(
             scores, members, flagged=[], methods={system: system[:2] for system in rivals}, pairs=pairs
         ),
+        "runs": spread({metric: of_metric(scores, metric) for metric in measures_of(scores)}, rows or {}),
         "slices": slice_board,
         "slice_comparisons": slice_pairs,
         "topics": pd.DataFrame({"topic": [1, 2]}),
@@ -70,7 +72,8 @@ def study(scores, rank_by="topics_kept"):
             write_csv(Path(folder, f"{name}.csv"), table)
         results = read_tables(Path(folder).iterdir())
     about = {"rivals": rivals, "controls": CONTROLS, "rank_by": rank_by, "equal_words": 100, "gold": "reference"}
-    return results, about | {"dataset": "news", "chosen_metrics": ["rouge2"]}
+    about |= {"budgets": {}, "run_counts": {}, "baselines": dict.fromkeys(scores, "random")}
+    return results, about | {"dataset": "news", "chosen_metrics": ["rouge2"]} | facts
 
 
 def said(section, scores, **options):

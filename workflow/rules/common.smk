@@ -143,6 +143,11 @@ def systems(wildcards):
     return list(fanout.systems(wildcards.dataset))
 
 
+def rows(wildcards):
+    """The runs behind each row of the results. The wildcard `system` is a run's label."""
+    return fanout.rows(wildcards.dataset)
+
+
 def rivals(wildcards):
     return fanout.rivals(wildcards.dataset)
 

@@ -102,6 +102,7 @@ rule leaderboard:
         leaderboard=result("{dataset}/leaderboard.csv"),
         unflagged=result("{dataset}/leaderboard_unflagged.csv"),
         comparisons=result("{dataset}/comparisons.csv"),
+        runs=result("{dataset}/runs.csv"),
         metrics=result("{dataset}/metrics.csv"),
         scores=result("{dataset}/scores.parquet"),
         dropped=result("{dataset}/dropped.parquet"),
@@ -116,6 +117,7 @@ rule leaderboard:
         **stage.resources,
     params:
         systems=systems,
+        rows=rows,
     message:
         TITLE
     shell:
@@ -144,6 +146,7 @@ rule robustness:
         **stage.resources,
     params:
         systems=systems,
+        rows=rows,
     message:
         TITLE
     shell:
@@ -177,6 +180,7 @@ rule answers:
     resources:
         **stage.resources,
     params:
+        rows=rows,
         methods=lambda wildcards: fanout.methods(wildcards.dataset),
         sliced_metrics=[study.rank_by, "topics_kept", "kl", "content_kept", "words", *study.chosen_metrics],
     message:
@@ -215,6 +219,7 @@ rule audit:
         **stage.resources,
     params:
         systems=systems,
+        rows=rows,
     message:
         TITLE
     shell:
@@ -267,6 +272,7 @@ rule compare_datasets:
         **stage.resources,
     params:
         datasets=fanout.datasets,
+        rows=lambda wildcards: [fanout.rows(name) for name in fanout.datasets],
         rank_by=study.rank_by,
     message:
         TITLE

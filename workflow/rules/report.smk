@@ -22,6 +22,7 @@ TABLES = [
     rules.leaderboard.output.unflagged,
     rules.leaderboard.output.comparisons,
     rules.leaderboard.output.metrics,
+    rules.leaderboard.output.runs,
     rules.robustness.output.robustness,
     rules.robustness.output.orderings,
     *rules.answers.output,
@@ -39,6 +40,7 @@ rule export:
         findings=result("{dataset}/findings.md"),
         methods=result("{dataset}/methods.md"),
         table=result("{dataset}/table.csv"),
+        options=result("{dataset}/options.csv"),
         latex_methods=result("{dataset}/latex/methods.tex"),
         latex_tables=[result(f"{{dataset}}/latex/{name}.tex") for name in LATEX_TABLES],
     log:
@@ -137,7 +139,7 @@ rule explore:
         **stage.resources,
     params:
         systems=systems,
-        rivals=rivals,
+        rivals=lambda wildcards: fanout.rival_runs(wildcards.dataset),
         room=EXPLORER_BYTES // len(fanout.datasets),
     message:
         TITLE

@@ -206,6 +206,7 @@ rule cluster:
         **stage.resources,
     params:
         systems=systems,
+        rows=rows,
     message:
         TITLE
     shell:
@@ -239,6 +240,7 @@ rule heatmap:
         **stage.resources,
     params:
         systems=systems,
+        rows=rows,
         rivals=rivals,
         cluster=lambda wildcards: settings(wildcards).heatmap_cluster,
         topic=lambda wildcards: settings(wildcards).heatmap_topic,

@@ -51,6 +51,7 @@ rule topics_kept:
         **stage.resources,
     params:
         systems=systems,
+        rows=rows,
     message:
         TITLE
     shell:

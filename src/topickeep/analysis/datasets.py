@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from topickeep.analysis.ranking import PAIRS, compare
-from topickeep.analysis.relative import Terms, place_between_controls, terms_by_topics
+from topickeep.analysis.relative import place_between_controls, terms_by_topics
+from topickeep.analysis.runs import aligned_runs
 from topickeep.analysis.stats import FEWEST_CLUSTERS, LEVEL, Estimate, Values, holm, interval
 from topickeep.io.scores import Scores, aligned, within
 
@@ -71,10 +72,11 @@ def relative_differences(datasets: Mapping[str, Results]) -> pd.DataFrame:
         side_by_side = one.relative.merge(other.relative, on=["system", "topics"], suffixes=("", "_other"))
         for row in side_by_side.itertuples():
             key = row.system, row.topics
-            values = _side_by_side(terms.get(key), other_terms.get(key))
+            both = [*terms[key], *other_terms[key]] if key in terms and key in other_terms else []
+            values = aligned(*both) if both else np.empty(0)  # clusters x seeds x the three terms of each dataset
             is_paired = len(values) >= FEWEST_CLUSTERS
             if is_paired:
-                estimate = interval(values, _difference_of_places)
+                estimate = interval(values, _difference_of_places, list(aligned_runs(*both).values()))
                 clusters = len(values)
             else:
                 difference = row.relative - row.relative_other
@@ -83,11 +85,6 @@ def relative_differences(datasets: Mapping[str, Results]) -> pd.DataFrame:
                 clusters = min(row.n, row.n_other)
             rows.append((*key, first, second, row.relative, row.relative_other, *estimate, is_paired, clusters))
     return pd.DataFrame(rows, columns=RELATIVE)
-
-
-def _side_by_side(terms: Terms | None, other_terms: Terms | None) -> Values:
-    """Clusters x seeds x the three terms of each dataset."""
-    return aligned(*terms, *other_terms) if terms and other_terms else np.empty(0)
 
 
 def _difference_of_places(means: Values) -> Values:

@@ -1,12 +1,12 @@
 """Do extractive systems keep topics better than abstractive ones (Sim et al., section 4), and who decides that?"""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from topickeep.analysis.ranking import compare, shared
+from topickeep.analysis.runs import mean_of
 from topickeep.io.scores import Score, Scores, of_metric, without
 
 EXTRACTIVE = 0.9  # A system whose copy rate reaches this is extractive.
@@ -66,7 +66,7 @@ def _advantage(by_system: dict[str, Score], members: Families, wins: pd.DataFram
     means = {}
     for family in "extractive", "abstractive":
         family_scores = [by_system[system] for system in members if members[system] == family]
-        means[family] = replace(family_scores[0], values=np.mean([score.values for score in family_scores], axis=0))
+        means[family] = mean_of(family_scores)
     higher_is_better = bool(means["extractive"].measure.higher_is_better)
     (pair,) = pd.DataFrame(compare("", means, higher_is_better)).itertuples()
 

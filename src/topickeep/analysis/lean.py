@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from topickeep.analysis.runs import runs_of
 from topickeep.analysis.stats import FEWEST_CLUSTERS, LEVEL, holm, mean_test
 from topickeep.io.scores import Scores, of_metric
 
@@ -17,7 +18,7 @@ def leans(scores: Scores) -> pd.DataFrame:
     """
     by_system = of_metric(scores, "first_lean")
     by_system.pop("other_cluster", None)
-    tests = {system: mean_test(score.values) for system, score in by_system.items()}
+    tests = {system: mean_test(score.values, runs_of(score)) for system, score in by_system.items()}
     corrected = holm([test.p for test in tests.values()])
     rows = []
     for (system, test), p_holm in zip(tests.items(), corrected, strict=True):

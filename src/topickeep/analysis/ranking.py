@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from topickeep.analysis.fragility import deciding_clusters
+from topickeep.analysis.runs import aligned_runs, runs_of
 from topickeep.analysis.stats import (
     FEWEST_CLUSTERS,
     LEVEL,
@@ -74,9 +75,11 @@ def compare(metric: str, systems: dict[str, Score], higher_is_better: bool) -> l
     for row, p_holm in zip(tested, holm([row["p"] for row in tested]), strict=True):
         row["p_holm"] = p_holm
         if p_holm < LEVEL:
-            gains = direction * _differences(systems[row["system"]], systems[row["other"]])
+            winner, loser = systems[row["system"]], systems[row["other"]]
+            gains = direction * _differences(winner, loser)
+            gains_by_run = [direction * table for table in _differences_by_run(winner, loser)]
             row["verdict"] = "better"
-            row["decided_by"] = deciding_clusters(gains) or np.nan
+            row["decided_by"] = deciding_clusters(gains, gains_by_run) or np.nan
     return rows
 
 
@@ -86,7 +89,7 @@ def _pair(systems: dict[str, Score], system: str, other: str, direction: int) ->
     if direction * differences.mean() < 0:
         system, other = other, system
         differences = -differences
-    test = paired_test(differences)
+    test = paired_test(differences, _differences_by_run(systems[system], systems[other]))
 
     clusters = len(differences)
     is_enough = clusters >= FEWEST_CLUSTERS
@@ -115,6 +118,10 @@ def _pair(systems: dict[str, Score], system: str, other: str, direction: int) ->
 def _differences(first: Score, second: Score) -> Values:
     values = aligned(first, second)  # clusters x seeds x 2
     return values[..., 0] - values[..., 1]
+
+
+def _differences_by_run(first: Score, second: Score) -> list[Values]:
+    return [table[..., 0] - table[..., 1] for table in aligned_runs(first, second).values()]
 
 
 def _leaderboard(scores: Scores, shared_by_metric: dict[str, dict[str, Score]], pairs: pd.DataFrame) -> pd.DataFrame:
@@ -156,4 +163,5 @@ def _summary(score: Score | None) -> dict[str, float]:
     if score is None:
         return {**Estimate(np.nan, np.nan, np.nan)._asdict(), "n": 0, "median": np.nan}
     by_cluster = score.values.mean(axis=1)  # clusters
-    return {**interval(score.values)._asdict(), "n": len(score.ids), "median": float(np.median(by_cluster))}
+    estimate = interval(score.values, runs=runs_of(score))
+    return {**estimate._asdict(), "n": len(score.ids), "median": float(np.median(by_cluster))}

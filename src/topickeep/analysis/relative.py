@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from topickeep.analysis.robustness import Setting
+from topickeep.analysis.runs import aligned_runs
 from topickeep.analysis.stats import Estimate, Values, interval
 from topickeep.io.scores import Score, Scores, aligned
 
@@ -18,7 +19,8 @@ def relative(system: Score, random: Score, unrelated: Score) -> Estimate:
 
     1 is as close to the sources as random sentences of the summary's length, and 0 is as far as an unrelated summary.
     """
-    return interval(aligned(system, random, unrelated), place_between_controls)
+    runs = list(aligned_runs(system, random, unrelated).values())
+    return interval(aligned(system, random, unrelated), place_between_controls, runs)
 
 
 def place_between_controls(means: Values) -> Values:

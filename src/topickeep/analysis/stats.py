@@ -1,6 +1,9 @@
-"""Intervals and paired tests that cover both clusters and LDA seeds. docs/statistics.md gives the reasons."""
+"""Intervals and paired tests that cover clusters, LDA seeds and runs. docs/statistics.md gives the reasons.
 
-from collections.abc import Callable
+Where values are means over a system's runs, `runs` holds them again with runs in place of LDA seeds.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +37,9 @@ class Test(NamedTuple):
     p: float
 
 
-def interval(values: NDArray[np.floating], statistic: Callable[[Values], Values] | None = None) -> Estimate:
+def interval(
+    values: NDArray[np.floating], statistic: Callable[[Values], Values] | None = None, runs: Sequence[Values] = ()
+) -> Estimate:
     """The mean and its 95% interval. One cluster has no interval.
 
     The values are clusters x seeds. With a `statistic`, they have further axes. The statistic then receives means
@@ -42,8 +47,8 @@ def interval(values: NDArray[np.floating], statistic: Callable[[Values], Values]
     """
     cells = np.asarray(values, np.float64)
     if statistic:
-        return _estimate(_pseudo_values(cells, statistic))
-    mean, low, high = _estimate(cells)
+        return _estimate(_pseudo_values(cells, statistic), [_pseudo_values(table, statistic) for table in runs])
+    mean, low, high = _estimate(cells, runs)
     low, high = np.clip([low, high], *_possible_range(cells)).tolist()
     return Estimate(mean, low, high)
 
@@ -54,11 +59,11 @@ def _possible_range(values: Values) -> tuple[float, float]:
     return (0 if values.min() >= 0 else -limit), limit
 
 
-def _estimate(values: Values) -> Estimate:
+def _estimate(values: Values, runs: Sequence[Values]) -> Estimate:
     mean = float(values.mean())
-    if len(values) < 2 or not np.isfinite(mean):
+    if min(map(len, [values, *runs])) < 2 or not np.isfinite(mean):
         return Estimate(mean, np.nan, np.nan)
-    return _bounds(mean, uncertainty.of_mean(values))
+    return _bounds(mean, uncertainty.of_mean(values, runs))
 
 
 def _bounds(mean: float, errors: Uncertainty) -> Estimate:
@@ -79,14 +84,17 @@ def _pseudo_values(values: Values, statistic: Callable[[Values], Values]) -> Val
     return np.asarray(by_seed + (clusters - 1) * (leaving_one_out.mean(axis=0) - leaving_one_out))
 
 
-def paired_test(differences: Values) -> Test:
+def paired_test(differences: Values, runs: Sequence[Values] = ()) -> Test:
     """Test both the mean difference and the signed ranks, and keep the stronger evidence.
 
     The ranks find a steady lead that a few wild clusters hide from the mean. The mean finds rare, large failures,
     which the ranks play down. The interval is always the mean's, so it can include zero when p is small.
+
+    Pooled runs are tested by their mean alone. Unlike an LDA seed, a lucky run can win on every cluster, and ranks
+    cannot tell that from a real lead.
     """
-    of_mean = mean_test(differences)
-    if len(differences) < 2 or abs(of_mean.mean) < NEGLIGIBLE_DIFFERENCE:
+    of_mean = mean_test(differences, runs)
+    if runs or len(differences) < 2 or abs(of_mean.mean) < NEGLIGIBLE_DIFFERENCE:
         return of_mean
 
     ranks = signed_ranks(differences)
@@ -117,12 +125,12 @@ def _p_of_wide_lead(differences: Values) -> float:
     return _test(mean, errors._replace(degrees_of_freedom=len(differences) - 1)).p
 
 
-def mean_test(differences: Values) -> Test:
+def mean_test(differences: Values, runs: Sequence[Values] = ()) -> Test:
     """Test the mean difference alone. The p-value is below LEVEL exactly when the interval excludes zero."""
     mean = float(differences.mean())
     if len(differences) < 2:
         return Test(mean, np.nan, np.nan, 1.0)
-    errors = uncertainty.of_mean(differences)
+    errors = uncertainty.of_mean(differences, runs)
     if errors.below == 0:  # The difference is the same in every cluster, so a t-test would divide by zero.
         return Test(mean, mean, mean, _least_p_of_signs(differences))
     return _test(mean, errors)

@@ -25,18 +25,19 @@ class Shift(NamedTuple):
 COLUMNS = list(Shift._fields)
 
 
-def shifts(sources: TopicVectors, summaries: TopicVectors) -> Iterator[Shift]:
-    """The shift of each topic of the first seed's model, in the order of the topics."""
-    sources, summaries = sources.pair(summaries.known())
+def shifts(sources: TopicVectors, *runs: TopicVectors) -> Iterator[Shift]:
+    """The shift of each topic of the first seed's model, in the order of the topics. `runs` are one system's."""
+    for summaries in runs:
+        sources = sources.pair(summaries.known())[0]
     if not sources.ids:
         return
     source_weights = sources.theta[:, 0].astype(float)  # clusters x topics
-    summary_weights = summaries.theta[:, 0].astype(float)  # clusters x topics
-    changes = summary_weights - source_weights  # clusters x topics
-    clusters, topics = changes.shape
+    summary_weights = [sources.pair(summaries)[1].theta[:, 0].astype(float) for summaries in runs]
+    changes = np.stack(summary_weights, axis=-1) - source_weights[..., None]  # clusters x topics x runs
+    clusters, topics, _ = changes.shape
 
     # Ranks would mislead here: a summary that keeps to its main topic lowers every other topic in most clusters.
-    tests = [mean_test(changes[:, topic, None]) for topic in range(topics)]
+    tests = [mean_test(changes[:, topic]) for topic in range(topics)]
     corrected = holm([test.p for test in tests]) if clusters >= FEWEST_CLUSTERS else np.full(topics, np.nan)
     for topic, test in enumerate(tests):
         source_share = source_weights[:, topic].mean()

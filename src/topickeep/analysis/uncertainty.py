@@ -1,8 +1,9 @@
-"""How uncertain a mean is, when clusters and LDA seeds are crossed random effects.
+"""How uncertain a mean is, when clusters, LDA seeds and a system's runs are crossed random effects.
 
 scripts/benchmarks/intervals.py measures how often the resulting intervals cover the truth.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,48 +25,66 @@ class Uncertainty(NamedTuple):
     degrees_of_freedom: float
 
 
-def of_mean(values: Values) -> Uncertainty:
-    """The uncertainty of the mean of all the values, which need at least two clusters."""
-    clusters, seeds = values.shape
-    mean = values.mean()
-    cluster_effects = values.mean(axis=1) - mean  # clusters
-    seed_effects = values.mean(axis=0) - mean  # seeds
-    residuals = values - cluster_effects[:, None] - (seed_effects + mean)  # clusters x seeds
+class Factor(NamedTuple):
+    """What LDA seeds, or a system's runs, add to the uncertainty of a mean."""
+
+    levels: int
+    variance: float
+    noise_variance: float  # the part of that which comes from single cells
+    third_moment: float
+
+
+def of_mean(values: Values, runs: Sequence[Values] = ()) -> Uncertainty:
+    """The uncertainty of the mean of all the values, which need at least two clusters.
+
+    Where the values are means over runs, `runs` holds them as clusters x runs, once for each set of seeds.
+    """
+    clusters = len(values)
+    cluster_effects = values.mean(axis=1) - values.mean()  # clusters
+    factors = [_factor(table) for table in [values, *runs] if table.shape[1] > 1]
 
     cluster_variance = _variance_of_mean(cluster_effects)
-    seed_variance = _variance_of_mean(seed_effects)
-    noise_variance = np.square(residuals).mean() / (clusters - 1) / max(seeds - 1, 1)
+    seed_variance = sum(factor.variance for factor in factors)
     # Both the clusters' and the seeds' variance include the noise of single cells, which must count only once.
-    unbiased_variance = cluster_variance + seed_variance - noise_variance
+    unbiased_variance = cluster_variance + seed_variance - sum(factor.noise_variance for factor in factors)
     variance = max(unbiased_variance, seed_variance, LEAST_CLUSTER_SHARE * cluster_variance)
     if variance < NEGLIGIBLE_VARIANCE:
         return Uncertainty(0, 0, clusters - 1)
 
     error = float(np.sqrt(variance))
-    third_moment = _third_moment_of_mean(cluster_effects) + _third_moment_of_mean(seed_effects)
+    third_moment = _third_moment_of_mean(cluster_effects) + sum(factor.third_moment for factor in factors)
     skewness = third_moment / max(variance, cluster_variance) ** 1.5  # Seeds that agree by luck must not inflate it.
-    degrees_of_freedom = _degrees_of_freedom(clusters, seeds, seed_variance / variance)
+    degrees_of_freedom = _degrees_of_freedom(clusters, factors, variance)
     return Uncertainty(error * _stretch(-skewness), error * _stretch(skewness), degrees_of_freedom)
 
 
+def _factor(table: Values) -> Factor:
+    clusters, levels = table.shape
+    effects = table.mean(axis=0) - table.mean()  # levels
+    residuals = table - table.mean(axis=1, keepdims=True) - effects  # clusters x levels
+    noise_variance = float(np.square(residuals).mean()) / (clusters - 1) / (levels - 1)
+    return Factor(levels, _variance_of_mean(effects), noise_variance, _third_moment_of_mean(effects))
+
+
 def _variance_of_mean(effects: Values) -> float:
-    return float(effects.var(ddof=1)) / len(effects) if len(effects) > 1 else 0.0
+    return float(effects.var(ddof=1)) / len(effects)
 
 
 def _third_moment_of_mean(effects: Values) -> float:
     return float(effects**2 @ effects) / len(effects) ** 3
 
 
-def _degrees_of_freedom(clusters: int, seeds: int, seed_share: float) -> float:
+def _degrees_of_freedom(clusters: int, factors: Sequence[Factor], variance: float) -> float:
     """The harmonic mean of the clusters' and the seeds' degrees of freedom, weighted by their shares of the variance.
 
     Satterthwaite's rule squares those shares, and is then most confident just when a few seeds agree by luck.
     Two seeds do so often enough to need still more weight.
     """
-    if seeds == 1:
-        return clusters - 1
-    seed_weight = float(np.sqrt(seed_share)) if seeds == 2 else seed_share
-    return 1 / (seed_weight / (seeds - 1) + (1 - seed_weight) / (clusters - 1))
+    levels = np.array([factor.levels for factor in factors])
+    shares = np.array([factor.variance for factor in factors]) / variance
+    weights = np.where(levels == 2, np.sqrt(shares), shares)
+    weights /= max(weights.sum(), 1)
+    return float(1 / ((weights / (levels - 1)).sum() + (1 - weights.sum()) / (clusters - 1)))
 
 
 def _stretch(skewness: float) -> float:

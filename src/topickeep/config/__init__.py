@@ -1,6 +1,5 @@
 """The typed study. Datasets and systems take their keys from their plug-ins."""
 
-import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from topickeep import HOME
-from topickeep.config.plugins import Wanted, completed, listed, load_dataset, load_metrics, load_system, measure_names
+from topickeep.config.plugins import Wanted, completed, listed, load_dataset, load_metrics, measure_names
 from topickeep.config.sections import Resources, Sections, Site, Topics
+from topickeep.config.systems import CONTROLS as CONTROLS
+from topickeep.config.systems import SystemRun, load_runs
 from topickeep.config.validation import check_files, validate
 from topickeep.core.errors import InputError, at, suggest
 from topickeep.datasets import Dataset
@@ -17,7 +18,6 @@ from topickeep.io.files.yaml_values import read_yaml
 from topickeep.summarizers import Summarizer
 from topickeep.topics.measures import TOPIC_MEASURES
 
-CONTROLS = ["lead", "random", "other_cluster"]
 ALWAYS = [
     *("words", "copy_rate", "covers_first", "covers_second", "covers_later", "first_lean"),
     *("redundancy", "content_kept"),
@@ -42,7 +42,7 @@ class Study:
     results: Path
     store: Path
     datasets: dict[str, Dataset]
-    systems: dict[str, Summarizer]  # gold, the user's, then the controls
+    runs: dict[str, SystemRun]  # gold, the user's, then the controls
     topics: Topics
     metrics: dict[str, Wanted]  # all that need no topic model
     chosen_metrics: list[str]  # the measures that the user added to those that every study has
@@ -50,6 +50,10 @@ class Study:
     resources: Resources
     site: Site
     rules: list[Path]
+
+    @property
+    def systems(self) -> dict[str, Summarizer]:
+        return {label: run.summarizer for label, run in self.runs.items()}
 
 
 def read_study(path: Path) -> Study:
@@ -93,13 +97,12 @@ def typed_metrics(sections: Sections) -> list[str]:
 def load_study(settings: Mapping[str, Any], origin: str) -> Study:
     with at(origin):
         sections = load_sections(settings)
-        system_options = {"gold": None} | _labelled("systems", sections.systems or {})
-        system_options |= {name: system_options.get(name) for name in CONTROLS}
+        systems = _labelled("systems", sections.systems or {})
         datasets = {
-            label: _dataset(label, options or {}, list(system_options))
-            for label, options in _labelled("datasets", sections.datasets).items()
+            label: _dataset(label, options or {}) for label, options in _labelled("datasets", sections.datasets).items()
         }
-        systems = {label: _system(label, dict(options or {}), datasets) for label, options in system_options.items()}
+        runs = load_runs(systems, datasets)
+        _check_published(datasets, {run.row for run in runs.values()})
         with at("metrics"):
             typed = completed(typed_metrics(sections), sections)
             metrics = load_metrics([*ALWAYS, *typed], sections, datasets)
@@ -112,7 +115,7 @@ def load_study(settings: Mapping[str, Any], origin: str) -> Study:
         results=sections.results,
         store=sections.store,
         datasets=datasets,
-        systems=systems,
+        runs=runs,
         topics=sections.topics,
         metrics=metrics,
         chosen_metrics=[name for name in measure_names(typed) if name not in {*ALWAYS, *TOPIC_MEASURES}],
@@ -134,24 +137,16 @@ def _with_direction(typed: str, metrics: dict[str, Wanted]) -> str:
     return name
 
 
-def _dataset(label: str, options: Mapping[str, Any], systems: list[str]) -> Dataset:
+def _dataset(label: str, options: Mapping[str, Any]) -> Dataset:
     with at(f"datasets.{label}"):
-        dataset = load_dataset(options)
+        return load_dataset(options)
+
+
+def _check_published(datasets: Mapping[str, Dataset], rows: set[str]) -> None:
+    for label, dataset in datasets.items():
         for system in dataset.published:
-            if system not in systems:
-                raise InputError(f"published: unknown system '{system}'. {suggest(system, systems)}")
-    return dataset
-
-
-def _system(label: str, options: dict[str, Any], datasets: dict[str, Dataset]) -> Summarizer:
-    with at(f"systems.{label}"):
-        typos = difflib.get_close_matches("method", list(map(str, options)), n=1, cutoff=0.8)
-        if typos and "method" not in options:
-            raise InputError(f"unknown key '{typos[0]}'. Did you mean 'method'?")
-        method = str(options.pop("method", label))
-        if label in {"gold", *CONTROLS} and method != label:
-            raise InputError(f"every study has its own row '{label}'. Choose another label.")
-        return load_system(method, options, datasets)
+            if system not in rows:
+                raise InputError(f"datasets.{label}: published: unknown system '{system}'. {suggest(system, rows)}")
 
 
 def _labelled(section: str, items: dict[str, Any]) -> dict[str, Any]:

@@ -31,8 +31,10 @@ def load_dataset(options: Mapping[str, Any]) -> Dataset:
     return dataset
 
 
-def load_system(method: str, options: Mapping[str, Any], datasets: Mapping[str, Dataset]) -> Summarizer:
-    system = validate(plugins.find(Summarizer, method, "method"), options, "method")
+def load_system(
+    method: str, options: Mapping[str, Any], datasets: Mapping[str, Dataset], *other_keys: str
+) -> Summarizer:
+    system = validate(plugins.find(Summarizer, method, "method"), options, "method", *other_keys)
     system.check_datasets(list(datasets))
     untrainable = [name for name, dataset in datasets.items() if dataset.needs_path and not dataset.train]
     if untrainable and any(step.split == "train" and not step.optional for step in system.steps()):

@@ -19,6 +19,7 @@ NOTABLE_CUT_OFF_SHARE = 0.1  # the share of a system's summaries that stop mid-s
 FEWEST_WORDS = 50  # a system's mean length; topics_kept makes up for shortness down to about this
 NOTABLE_JUNK_SHARE = 0.02  # of a system's words
 FEWEST_SEEDS = 10
+FEWEST_RUNS = 4  # of a pooled row
 
 
 def cautions(results: Results, about: dict[str, Any]) -> Iterator[str]:
@@ -41,6 +42,15 @@ def cautions(results: Results, about: dict[str, Any]) -> Iterator[str]:
     yield _choice_of_k(results["coherence"], len(results["topics"]))
     yield from _stability_of_orderings(results["orderings"])
     yield from _topic_model(about["topics"])
+    yield from _few_runs(about["run_counts"])
+
+
+def _few_runs(run_counts: dict[str, int]) -> Iterator[str]:
+    if few := [row for row, count in run_counts.items() if count < FEWEST_RUNS]:
+        yield (
+            f"Fewer than {FEWEST_RUNS} runs say little about how much runs vary, so the intervals of {listed(few)} are"
+            " wide, and a tie with them is weak evidence."
+        )
 
 
 def _truth_unchecked(board: pd.DataFrame, families: pd.DataFrame) -> Iterator[str]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from topickeep.report.overview import source_audit
 from topickeep.report.standings import Results, ranking_metric
+from topickeep.report.wording import listed
 from topickeep.topics.kept import model as kept
 from topickeep.topics.kept.profiles import SAMPLE_WORDS
 
@@ -22,6 +23,7 @@ def paragraph(results: Results, about: dict[str, Any]) -> str:
         _divergences(about),
         f"Systems are ranked by {ranking_metric(results['leaderboard'], about['rank_by'])}.",
         *_statistics(),
+        *_pooling(about["run_counts"]),
         *_signatures(results["leaderboard"], about["chosen_metrics"]),
         _versions(about["versions"]),
     ]
@@ -29,9 +31,10 @@ def paragraph(results: Results, about: dict[str, Any]) -> str:
 
 
 def _dataset(board: pd.DataFrame, about: dict[str, Any]) -> str:
+    exception = ", except where another is given below" if about["budgets"] else ""
     return (
         f"We measured topic preservation following Sim et al. (2022) on {board.own_n.max():,} clusters of"
-        f" {about['dataset']}, with a budget of {about['words']} words for the summaries that we generated."
+        f" {about['dataset']}, with a budget of {about['words']} words for the summaries that we generated{exception}."
     )
 
 
@@ -104,6 +107,15 @@ def _statistics() -> Iterator[str]:
         " them out, of its signed ranks; the smaller p-value was corrected for the two tests, then by Holm's method"
         " over each metric's pairs."
     )
+
+
+def _pooling(run_counts: dict[str, int]) -> Iterator[str]:
+    if run_counts:
+        rows = listed(f"{row} ({count} runs)" for row, count in run_counts.items())
+        yield (
+            f"The scores of {rows} are means over runs, which enter the intervals and tests as a further random effect;"
+            " their pairs were tested by the mean difference alone."
+        )
 
 
 def _signatures(board: pd.DataFrame, metrics: list[str]) -> Iterator[str]:

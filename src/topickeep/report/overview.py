@@ -13,6 +13,8 @@ from topickeep.topics.measures import DIVERGENCE_MEASURES
 SMALLEST_P = 0.001  # A smaller p-value is written as being below this.
 NOTABLE_COUNT = 0.01  # A cell gives its own number of clusters if that differs from its row's by this share.
 SHIFTS_NAMED = 2  # A system's row names this many dropped topics, and as many inflated ones.
+UNEQUAL_BUDGETS = "The budgets differ, so ranks compare lengths as well as systems."
+SWEEP_COLUMNS = {"budget": "Budget", "runs": "Runs"}  # Only a study that varies them has these.
 
 
 class Shown(NamedTuple):
@@ -53,6 +55,9 @@ def wide(results: Results, about: dict[str, Any], board: str = "leaderboard") ->
         "rank_from": ranking.rank_from,
         "rank_to": ranking.rank_to,
     }
+    for name, by_row in {"budget": about["budgets"], "runs": about["run_counts"]}.items():
+        if by_row:
+            columns[name] = pd.Series(by_row).reindex(ranking.index)
     for metric in dict.fromkeys(["kl", ranked_by]):
         rows = leaderboard[leaderboard.metric == metric].set_index("system").reindex(ranking.index)
         columns |= {metric: rows["mean"], f"{metric}_low": rows.low, f"{metric}_high": rows.high}
@@ -80,6 +85,8 @@ def short(table: pd.DataFrame) -> str:
     title = columns.pop(ranked_by, Column(ranked_by, "")).title
     cells = pd.DataFrame(_ranking_cells(table, title) | _metric_cells(table, columns))
     heading = f"ranked by {ranked_by}, the best first. A lower KL is closer, and † marks a control."
+    if "budget" in table:
+        heading += f" {UNEQUAL_BUDGETS}"
     return f"{heading}\n{cells.set_index('System').rename_axis(None).to_string()}"
 
 
@@ -89,6 +96,7 @@ def for_reading(results: Results, about: dict[str, Any]) -> dict[str, Shown]:
         "leaderboard": _leaderboard(results, about, "leaderboard"),
         "leaderboard_unflagged": _leaderboard(results, about, "leaderboard_unflagged"),
         "neighbours": _neighbours(results, about),
+        "runs": _runs(results, about),
         "slices": _slices(results, about),
         "orderings": _orderings(results),
         "robustness": _robustness(results),
@@ -122,15 +130,20 @@ def _leaderboard(results: Results, about: dict[str, Any], board: str) -> Shown:
     cells["n"] = _formatted(table.n, ",.0f")
 
     subset = ", without flagged clusters" if board.endswith("unflagged") else ""
+    whatever = "whatever its junk" if about["budgets"] else "whatever its length and junk"
     caption = (
         f"{about['dataset']}{subset}, ranked by {title} with its 95% interval and its median, on the n clusters that"
         " the systems share. A range of ranks marks ties. Topics kept: the agreement of a summary's topics with its"
-        " sources', from 0 to 1, whatever its length and junk. KL: the paper's divergence at"
+        f" sources', from 0 to 1, {whatever}. KL: the paper's divergence at"
         f" K = {len(results['topics'])}; lower is closer. Content kept: the sources' important words that a summary"
         " has, for its length. † marks a control."
     )
     if "gold" in table.system.tolist():
         caption += f" Gold is the {about['gold']}."
+    if about["budgets"]:
+        caption += f" {UNEQUAL_BUDGETS}"
+    if about["run_counts"]:
+        caption += " A row of several runs gives their mean, and its interval counts how much they vary."
     return Shown(pd.DataFrame(cells), caption)
 
 
@@ -169,6 +182,18 @@ def _neighbours(results: Results, about: dict[str, Any]) -> Shown:
         " the first scores better, with a draw as half."
     )
     return Shown(cells, caption)
+
+
+def _runs(results: Results, about: dict[str, Any]) -> Shown:
+    metric = ranking_metric(results["leaderboard"], about["rank_by"])
+    runs = results["runs"]
+    by_system = runs[runs.metric == metric].groupby("system", sort=False)
+    rows = [
+        (system, ", ".join(_formatted(own["mean"], ".3f")), f"{own.sd_of_runs.iloc[0]:.4f}")
+        for system, own in by_system
+    ]
+    caption = f"The mean {metric} of each run of the pooled rows. runs.csv has the other metrics."
+    return Shown(pd.DataFrame(rows, columns=["System", "Runs", "Standard deviation"]), caption)
 
 
 def _slices(results: Results, about: dict[str, Any]) -> Shown:
@@ -276,6 +301,7 @@ def _ranking_cells(table: pd.DataFrame, title: str) -> dict[str, list[str]]:
         "System": [f"{row['system']}†" if row["role"] == "control" else row["system"] for row in rows],
         "Rank": [_rank_range(row["rank_from"], row["rank_to"]) for row in rows],
         title: [with_interval(*(row[row["ranked_by"] + part] for part in ("", "_low", "_high"))) for row in rows],
+        **{heading: _formatted(table[name], ".0f") for name, heading in SWEEP_COLUMNS.items() if name in table},
     }
 
 

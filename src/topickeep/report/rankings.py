@@ -28,9 +28,10 @@ def on_ranking(results: Results, about: dict[str, Any]) -> Iterator[str]:
     if metric != about["rank_by"]:
         yield f"This dataset has no scores by {about['rank_by']}, so {metric} ranks it."
     if _is_tested(standings, systems):
-        yield _leaders(standings, systems, metric)
+        yield from _unequal_budgets(about["budgets"])
+        yield _leaders(standings, systems, _opening(metric, systems, about["budgets"]))
         if about["rivals"]:
-            yield from _against_random(standings, systems)
+            yield from _within_budgets(standings, systems, about["budgets"], about["baselines"])
         yield from _close_together(standings, systems)
         yield from _decided_by_few(standings, systems)
     else:
@@ -39,22 +40,52 @@ def on_ranking(results: Results, about: dict[str, Any]) -> Iterator[str]:
             f"By {metric}, this study cannot say: every system has a score on {clusters(scored)}, and a ranking needs"
             f" at least {FEWEST_CLUSTERS}."
         )
+    yield from _pooled(results["runs"], metric)
     board = results["leaderboard"]
     yield from _left_out(board[board.metric == metric].set_index("system"))
     for other_metric in OPENINGS:
         other_standings = Standings.of(results, other_metric)
         ordered = other_standings.order(contestants)
         if other_metric != metric and _is_tested(other_standings, ordered):
-            yield _leaders(other_standings, ordered, other_metric)
+            yield _leaders(other_standings, ordered, _opening(other_metric, ordered, about["budgets"]))
+
+
+def _opening(metric: str, systems: list[str], budgets: dict[str, int]) -> str:
+    if len({budgets[system] for system in systems if system in budgets}) > 1:
+        return f"By {metric}, across unequal budgets"
+    return OPENINGS.get(metric, f"By {metric}")
+
+
+def _unequal_budgets(budgets: dict[str, int]) -> Iterator[str]:
+    if budgets:
+        yield (
+            f"The rows have budgets of {listed(sorted(set(budgets.values())))} words. Every score can move with length,"
+            " so an order across budgets compares the lengths as well as the systems."
+        )
+
+
+def _within_budgets(
+    standings: Standings, systems: list[str], budgets: dict[str, int], baselines: dict[str, str]
+) -> Iterator[str]:
+    """For each budget, its leader and how its rows stand to random sentences. Rows without a budget come last."""
+    for words in sorted({budgets[system] for system in systems if system in budgets}):
+        group = [system for system in systems if budgets.get(system) == words]
+        sentences = [_leaders(standings, group, f"At {words} words")]
+        if group[0] in baselines:
+            sentences += _against_random(standings, group, baselines[group[0]])
+        else:
+            sentences.append("No row of random sentences has this budget; a sweep of `words` under `random` adds one.")
+        yield " ".join(sentences)
+    if others := [system for system in systems if system not in budgets]:
+        yield from _against_random(standings, others, "random")
 
 
 def _is_tested(standings: Standings, systems: list[str]) -> bool:
     return bool(systems) and bool((standings.pairs.verdict != "too few").any())
 
 
-def _leaders(standings: Standings, systems: list[str], metric: str) -> str:
+def _leaders(standings: Standings, systems: list[str], opening: str) -> str:
     """`systems` are in order. One is called first only if it is found better than every other."""
-    opening = OPENINGS.get(metric, f"By {metric}")
     leader, *others = systems
     score = standings.score(leader)
     if not others:
@@ -77,14 +108,14 @@ def _leaders(standings: Standings, systems: list[str], metric: str) -> str:
     return text
 
 
-def _against_random(standings: Standings, systems: list[str]) -> Iterator[str]:
-    if "random" not in standings.rows.index:
+def _against_random(standings: Standings, systems: list[str], baseline: str) -> Iterator[str]:
+    if baseline not in standings.rows.index:
         return
-    text = f"Random sentences score {standings.score('random')}"
-    if "other_cluster" in standings.rows.index:
+    text = f"Random sentences score {standings.score(baseline)}"
+    if baseline == "random" and "other_cluster" in standings.rows.index:
         text += f", and an unrelated summary {standings.score('other_cluster')}"
     labels = {"better": "Better than random", "tie": "Level with random", "worse": "Worse than random"}
-    groups = {label: standings.those(systems, verdict, "random") for verdict, label in labels.items()}
+    groups = {label: standings.those(systems, verdict, baseline) for verdict, label in labels.items()}
     yield " ".join([f"{text}.", *(f"{label}: {listed(group)}." for label, group in groups.items() if group)])
 
 
@@ -110,6 +141,15 @@ def _decided_by_few(standings: Standings, systems: list[str]) -> Iterator[str]:
         names = {pair.system, pair.other}
         if names <= {*systems, "random"} and names & {systems[0], "random"}:
             yield f"The lead of {pair.system} over {pair.other} rests on only {clusters(pair.decided_by)}."
+
+
+def _pooled(runs: pd.DataFrame, metric: str) -> Iterator[str]:
+    spreads = runs[runs.metric == metric].groupby("system", sort=False)["mean"].agg(["size", "min", "max"])
+    if not spreads.empty:
+        ranges = [
+            f"{row} ({count} runs, from {low:.3f} to {high:.3f})" for row, count, low, high in spreads.itertuples()
+        ]
+        yield f"Runs are pooled in {listed(ranges)}. The intervals and tests count how much those runs vary."
 
 
 def _left_out(rows: pd.DataFrame) -> Iterator[str]:

@@ -6,6 +6,7 @@ from topickeep.analysis.evenness import topics_are_even
 from topickeep.analysis.families import families, family_tests
 from topickeep.analysis.lean import leans
 from topickeep.analysis.relative import gold_follows_sources
+from topickeep.analysis.runs import Rows, pooled
 from topickeep.analysis.slices import by_slice
 from topickeep.io.clusters import read_flagged
 from topickeep.io.result_csv import read_csv, write_csv
@@ -24,22 +25,23 @@ def run(
     documents: Path,
     gold: Path,
     slices: Path,
+    rows: Rows,
     methods: dict[str, str],
     sliced_metrics: list[str],
     flags: Path | None = None,
 ) -> None:
     """`methods` has each rival's."""
-    all_scores = read_scores(scores)
+    all_scores = pooled(read_scores(scores), rows)
     members = families(all_scores, list(methods))
     tests = family_tests(all_scores, members, read_flagged(flags), methods, read_csv(comparisons))
     write_csv(output.families, list(members.items()), ["system", "family"])
     write_csv(output.family_tests, tests)
 
     evenness = topics_are_even(TopicVectors.load(documents), TopicVectors.load(gold))
-    rows = [(1, *gap) for gap in tests.loc[tests.without == "", FIGURES].itertuples(index=False)]
-    rows += [(2, measure, *estimate, None) for measure, estimate in gold_follows_sources(all_scores)]
-    rows += [(3, measure, *test) for measure, test in evenness]
-    write_csv(output.answers, rows, ["question", *FIGURES])
+    answers = [(1, *gap) for gap in tests.loc[tests.without == "", FIGURES].itertuples(index=False)]
+    answers += [(2, measure, *estimate, None) for measure, estimate in gold_follows_sources(all_scores)]
+    answers += [(3, measure, *test) for measure, test in evenness]
+    write_csv(output.answers, answers, ["question", *FIGURES])
 
     board, pairs = by_slice(all_scores, read_slices(slices), sliced_metrics)
     write_csv(output.slices, board)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from topickeep.analysis.runs import Rows
 from topickeep.core.records import Listing
 from topickeep.io import parquet
 from topickeep.io.clusters import read_markup, read_roster, read_sentence_counts
@@ -30,21 +31,23 @@ def run(
     summaries: list[Path],
     vectors: list[Path],
     systems: list[str],
+    rows: Rows,
     source_notes: Path,
     system_notes: list[Path],
 ) -> None:
     flagged = parquet.read(flags).to_pandas()
     listings = read_roster(roster)
-    rows = _how_read("sources", source_notes, len(listings))
-    rows += _source_faults([listing for listing in listings if listing.in_limit], flagged)
-    rows.append(_junk_sentences(Junk.load(junk), sentences))
-    rows += _words("sources", documents, read_markup(markup))
-    for system, system_summaries, system_vectors, notes in zip(systems, summaries, vectors, system_notes, strict=True):
-        faults = count_faults(read_with_markup(system_summaries))
-        rows += _how_read(system, notes, faults.summaries)
-        rows += _summary_faults(system, faults)
-        rows += _words(system, system_vectors, faults.removed)
-    write_csv(output.audit, rows, ["system", "item", "count", "total"])
+    counts = _how_read("sources", source_notes, len(listings))
+    counts += _source_faults([listing for listing in listings if listing.in_limit], flagged)
+    counts.append(_junk_sentences(Junk.load(junk), sentences))
+    counts += _words("sources", [documents], read_markup(markup))
+    for system, labels in rows.items():
+        runs = [systems.index(label) for label in labels.values()]
+        faults = count_faults([summary for run in runs for summary in read_with_markup(summaries[run])])
+        counts += _how_read(system, system_notes[runs[0]], faults.summaries)
+        counts += _summary_faults(system, faults)
+        counts += _words(system, [vectors[run] for run in runs], faults.removed)
+    write_csv(output.audit, counts, ["system", "item", "count", "total"])
     write_csv(output.flagged_documents, flagged)
 
 
@@ -75,8 +78,8 @@ def _summary_faults(system: str, faults: Faults) -> list[Row]:
     return [(system, item, count, faults.summaries) for item, count in faults.by_name().items()]
 
 
-def _words(name: str, vectors: Path, markup: Counter[str]) -> list[Row]:
-    texts = parquet.read(vectors, "known_words", "content_words").to_pandas()
+def _words(name: str, vectors: list[Path], markup: Counter[str]) -> list[Row]:
+    texts = pd.concat([parquet.read(path, "known_words", "content_words").to_pandas() for path in vectors])
     rows: list[Row] = []
     if len(texts):
         rows.append((name, "content words in the vocabulary", texts.known_words.sum(), texts.content_words.sum()))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from topickeep.analysis.datasets import Results, paired_tests, relative_differences
+from topickeep.analysis.runs import Rows, pooled
 from topickeep.io.clusters import read_clusters
 from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.io.scores import read_scores
@@ -17,9 +18,10 @@ def run(
     terms: list[Path],
     relative: list[Path],
     datasets: list[str],
+    rows: list[Rows],
     rank_by: str,
 ) -> None:
-    results = dict(zip(datasets, map(_results, clusters, scores, terms, relative), strict=True))
+    results = dict(zip(datasets, map(_results, clusters, scores, terms, relative, rows), strict=True))
     differences = relative_differences(results)
     pairs = paired_tests(results)
     write_csv(output.table, differences)
@@ -30,6 +32,6 @@ def run(
     output.text.write_text("\n".join(lines), encoding="utf-8")
 
 
-def _results(clusters: Path, scores: Path, terms: Path, relative: Path) -> Results:
+def _results(clusters: Path, scores: Path, terms: Path, relative: Path, rows: Rows) -> Results:
     documents = {cluster.id: frozenset(map(hash, cluster.documents)) for cluster in read_clusters(clusters)}
-    return Results(documents, read_scores(scores), read_scores(terms), read_csv(relative))
+    return Results(documents, pooled(read_scores(scores), rows), pooled(read_scores(terms), rows), read_csv(relative))

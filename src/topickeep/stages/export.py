@@ -12,6 +12,7 @@ def run(output: Outputs, tables: list[Path], about: dict[str, Any]) -> None:
     results = read_tables(tables)
     paragraph = methods.paragraph(results, about)
     write_csv(output.table, overview.wide(results, about))
+    write_csv(output.options, about["swept"], ["system", "run", "option", "value"])
     output.findings.write_text(findings.page(results, about), encoding="utf-8")
     output.methods.write_text(f"{paragraph}\n", encoding="utf-8")
     output.latex_methods.write_text(f"{latex.escape(paragraph)}\n", encoding="utf-8")

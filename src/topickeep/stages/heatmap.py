@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from topickeep.analysis.examples import panels, typical_cluster
+from topickeep.analysis.runs import Rows, pooled
 from topickeep.core.errors import InputError
 from topickeep.io.clusters import read_clusters
 from topickeep.io.result_csv import read_csv, write_csv
@@ -36,11 +37,14 @@ def run(
     vectors: list[Path],
     scores: list[Path],
     systems: list[str],
+    rows: Rows,
     rivals: list[str],
     cluster: str | None,
     topic: int | None,
 ) -> None:
-    kl_by_system = of_metric(read_each(systems, scores), "kl")
+    """A row of several runs is chosen by their mean, and shown by the first of them."""
+    first_runs = {row: systems.index(next(iter(labels.values()))) for row, labels in rows.items()}
+    kl_by_system = of_metric(pooled(read_each(systems, scores), rows), "kl")
     kl = pd.DataFrame({system: score.means() for system, score in kl_by_system.items()})  # clusters x systems
     roles = panels(kl, rivals)
     cluster = typical_cluster(kl[list(roles)]) if cluster is None else cluster
@@ -53,7 +57,7 @@ def run(
 
     weights = {("sources", "perfect"): source_theta[k]}
     for system, role in roles.items():
-        system_vectors = TopicVectors.load(vectors[systems.index(system)])
+        system_vectors = TopicVectors.load(vectors[first_runs[system]])
         if cluster in system_vectors.ids:
             weights[system, role] = system_vectors.of(cluster)[k]
 
@@ -62,13 +66,13 @@ def run(
     known_words = load_vocabulary(vocabulary)
     words = [known_words[word] for word in top]
     about = cluster, k + 1, read_csv(topics).label[k], source_theta[k]
-    rows = []
+    cells = []
     for panel, weight in weights.items():
         distances = word_distances(source_theta[k], weight, phi[top, k])
         for (source_word, summary_word), distance in np.ndenumerate(distances):
-            rows.append((*panel, *about, weight, words[source_word], words[summary_word], distance))
-    write_csv(output.heatmap, rows, COLUMNS)
-    keywords = _keywords(cluster, clusters, tokens, dict(zip(systems, summaries, strict=True)))
+            cells.append((*panel, *about, weight, words[source_word], words[summary_word], distance))
+    write_csv(output.heatmap, cells, COLUMNS)
+    keywords = _keywords(cluster, clusters, tokens, {row: summaries[place] for row, place in first_runs.items()})
     write_csv(output.keywords, keywords, ["system", "id", "word", "count"])
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from topickeep.analysis.ranking import rank
+from topickeep.analysis.ranking import rank, shared
+from topickeep.analysis.runs import Rows, pooled, spread
 from topickeep.core.records import Measure
 from topickeep.io import parquet
 from topickeep.io.clusters import read_flagged
@@ -19,6 +20,7 @@ from topickeep.io.scores import (
     long_table,
     measures_of,
     merged,
+    of_metric,
     read_each,
     read_scores,
     without,
@@ -39,6 +41,7 @@ def run(
     remarks: list[Path],
     summaries: list[Path],
     systems: list[str],
+    rows: Rows,
     ratings: Path | None = None,
     flags: Path | None = None,
 ) -> None:
@@ -53,9 +56,12 @@ def run(
     described = [(name, *measure) for name, measure in measures_of(everything).items()]
     write_csv(output.metrics, described, ["metric", *Measure._fields])
 
-    board, pairs = rank(everything)
+    by_row = pooled(everything, rows)
+    on_shared_clusters = {metric: shared(of_metric(by_row, metric)) for metric in measures_of(by_row)}
+    write_csv(output.runs, spread(on_shared_clusters, rows))
+    board, pairs = rank(by_row)
     flagged = read_flagged(flags)
-    unflagged_board, unflagged_pairs = rank(without(everything, flagged)) if flagged else (board, pairs)
+    unflagged_board, unflagged_pairs = rank(without(by_row, flagged)) if flagged else (board, pairs)
     write_csv(output.leaderboard, board)
     write_csv(output.unflagged, unflagged_board)
     comparisons = pd.concat([pairs.assign(clusters="all"), unflagged_pairs.assign(clusters="unflagged")])

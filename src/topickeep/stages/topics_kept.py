@@ -6,6 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from topickeep.analysis.ranking import shared
+from topickeep.analysis.runs import Rows, pooled
 from topickeep.analysis.stats import interval
 from topickeep.io.clusters import read_ids
 from topickeep.io.result_csv import write_csv
@@ -33,6 +34,7 @@ def run(
     vocabulary: Path,
     summaries: list[Path],
     systems: list[str],
+    rows: Rows,
 ) -> None:
     content = Content(Tokenized.load(tokens), Junk.load(junk))
     scorer = TopicsKept(read_ids(clusters), content, KeptModel.load(models, vocabulary))
@@ -43,7 +45,8 @@ def run(
         if texts:
             mean_lengths.append(fmean(map(count_words, list(texts.values())[:MEASURED_SUMMARIES])))
     write_scores(output.scores, scores)
-    write_csv(output.random_band, _random_band(scorer, scores, mean_lengths), ["words", "mean", "low", "high"])
+    band = _random_band(scorer, pooled(scores, rows), mean_lengths)
+    write_csv(output.random_band, band, ["words", "mean", "low", "high"])
 
 
 def _random_band(scorer: TopicsKept, scores: Scores, mean_lengths: list[float]) -> list[list[float]]:

@@ -50,19 +50,44 @@ class Fanout:
         }
         self.steps = {use.id: use for use in self._steps_by_content.values()}
 
+    def rows(self, dataset: str) -> dict[str, dict[str, str]]:
+        """By row of the results, and then by seed, each run's label. Only a sweep of seeds gives a row several."""
+        rows: dict[str, dict[str, str]] = {}
+        for label in self.systems(dataset):
+            run = self.study.runs[label]
+            rows.setdefault(run.row, {})[run.seed] = label
+        return rows
+
+    def first_runs(self, dataset: str) -> dict[str, str]:
+        """The label of each row's first run, which stands for the row's settings."""
+        return {row: next(iter(labels.values())) for row, labels in self.rows(dataset).items()}
+
+    def controls(self, dataset: str) -> list[str]:
+        """Those that every study has, and the rows of their sweeps."""
+        runs = [self.study.runs[label] for label in self.systems(dataset)]
+        return list(dict.fromkeys([*CONTROLS, *(run.row for run in runs if run.origin in CONTROLS)]))
+
     def rivals(self, dataset: str) -> list[str]:
-        return [label for label in self.systems(dataset) if label not in {"gold", *CONTROLS}]
+        """The rows other than gold and the controls."""
+        others = {"gold", *self.controls(dataset)}
+        return [row for row in self.rows(dataset) if row not in others]
+
+    def rival_runs(self, dataset: str) -> list[str]:
+        rows = self.rows(dataset)
+        return [label for row in self.rivals(dataset) for label in rows[row].values()]
 
     def methods(self, dataset: str) -> dict[str, str]:
         """Each rival's method. Imported outputs may come from anything, so each counts as a method of its own."""
-        kinds = {label: kind(self.systems(dataset)[label]) for label in self.rivals(dataset)}
-        return {label: f"{method} {label}" if method == "imported" else method for label, method in kinds.items()}
+        first_runs = self.first_runs(dataset)
+        kinds = {row: kind(self.systems(dataset)[first_runs[row]]) for row in self.rivals(dataset)}
+        return {row: f"{method} {row}" if method == "imported" else method for row, method in kinds.items()}
 
     def golds(self, dataset: str) -> list[str]:
         return [label for label, system in self.systems(dataset).items() if kind(system) == "gold"]
 
     def words(self, dataset: str, label: str) -> int:
-        return self.study.datasets[dataset].budget(self.study.systems[label].default_words)
+        run = self.study.runs[label]
+        return run.words or self.study.datasets[dataset].budget(run.summarizer.default_words)
 
     def topic_counts(self, dataset: str) -> list[int]:
         """Every K that is fitted."""
@@ -123,7 +148,7 @@ class Fanout:
 
     def fitted_on(self, dataset: str) -> list[str]:
         """The systems whose summaries the topic models are fitted on."""
-        return ["gold", *self.rivals(dataset)] if self.study.topics.fit_on == "all" else []
+        return ["gold", *self.rival_runs(dataset)] if self.study.topics.fit_on == "all" else []
 
     def file_megabytes(self, dataset: str, split: Split) -> float:
         """The size of a split's text, known before any download."""

@@ -39,20 +39,27 @@ def draw(
     metrics: pd.DataFrame,
     dataset: str,
     rank_by: str,
+    baselines: dict[str, str],
 ) -> None:
-    pairs = _against_random(comparisons)
+    """`baselines` has the row of random sentences with each system's budget, where there is one."""
     ranked_by = ranking_metric(leaderboard, rank_by)
-    systems = (
-        best_first(leaderboard, metrics, ranked_by).index.drop(["random", "other_cluster"], errors="ignore").tolist()
-    )
+    left_out = {"other_cluster", *baselines.values()}
+    systems = [system for system in best_first(leaderboard, metrics, ranked_by).index if system not in left_out]
+    pairs = _against_random(comparisons, {system: baselines.get(system, "random") for system in systems})
     figure.set_size_inches(PAGE, MARGINS_HEIGHT + SYSTEM_HEIGHT * len(systems))
-    figure.suptitle(f"Paired differences from the random control: {dataset}")
+    title = f"Paired differences from the random control: {dataset}"
+    if not baselines.keys() >= set(systems):
+        title += "\n* marks a row whose budget differs from the control's"
+    elif len(set(baselines.values())) > 1:
+        title += "\nEach row is set against random sentences with its own budget"
+    figure.suptitle(title)
 
     left, right = figure.subplots(1, 2, sharey=True)
     shown = [ranked_by, "topics_kept" if ranked_by == "kl" else "kl"]
     for axes, metric in zip([left, right], metrics.set_index("metric").loc[shown].itertuples(), strict=True):
         label = f"{metric.title} less random's ({'higher' if metric.higher_is_better else 'lower'} is better)"
         _draw_panel(axes, pairs[pairs.metric == metric.Index], systems, label)
+    left.set_yticks(range(len(systems)), [system if system in baselines else f"{system}*" for system in systems])
 
     # These lines have no points. They are there to give the legend its entries.
     for style in SUBSETS.values():
@@ -62,17 +69,18 @@ def draw(
     figure.legend(loc="outside lower center", ncols=3)
 
 
-def _against_random(comparisons: pd.DataFrame) -> pd.DataFrame:
+def _against_random(comparisons: pd.DataFrame, baselines: dict[str, str]) -> pd.DataFrame:
     """The comparisons with the random control, turned so that `difference` is the system's score less random's."""
-    pairs = comparisons[(comparisons.system == "random") | (comparisons.other == "random")]
-    random_is_first = pairs.system == "random"
-    turned = pairs.assign(
+    is_first = comparisons.other.map(baselines) == comparisons.system
+    is_second = comparisons.system.map(baselines) == comparisons.other
+    pairs = comparisons[is_first | is_second]
+    random_is_first = is_first[is_first | is_second]
+    return pairs.assign(
         system=np.where(random_is_first, pairs.other, pairs.system),
         difference=np.where(random_is_first, -pairs.difference, pairs.difference),
         low=np.where(random_is_first, -pairs.high, pairs.low),
         high=np.where(random_is_first, -pairs.low, pairs.high),
     )
-    return turned[turned.system != "other_cluster"]
 
 
 def _draw_panel(axes: Axes, pairs: pd.DataFrame, systems: list[str], label: str) -> None:
@@ -81,7 +89,7 @@ def _draw_panel(axes: Axes, pairs: pd.DataFrame, systems: list[str], label: str)
         rows = pairs[pairs.clusters == subset].set_index("system").reindex(systems)
         _draw_intervals(axes, rows, style)
     first_row_on_top = (len(systems) - 0.4, -0.6)
-    axes.set(xlabel=label, yticks=range(len(systems)), yticklabels=systems, ylim=first_row_on_top)
+    axes.set(xlabel=label, ylim=first_row_on_top)
 
 
 def _draw_intervals(axes: Axes, rows: pd.DataFrame, style: Style) -> None:
