@@ -30,7 +30,8 @@ REGIMES = {"sampling alone": Deviations(0, 1), "0.1": Deviations(0.1, 0.3), "1":
 def trial(rng: np.random.Generator, clusters: int, seeds: int, same_seeds: bool, runs: int, deviations: Deviations):
     """Whether the interval holds the true mean, 0, and whether the pooled rows, or their first runs, are told apart."""
     ids = list(map(str, range(clusters)))
-    shared_part = rng.normal(size=(clusters, 1)) + 0.05 * rng.normal(size=seeds)
+    seed_part = 0.05 * rng.normal(size=seeds) if seeds > 1 else 0  # One column stands for a score without LDA seeds.
+    shared_part = rng.normal(size=(clusters, 1)) + seed_part
     scores, rows = {}, {}
     for system in "a", "b":
         own_part = 0.3 * rng.normal(size=(clusters, 1)) + 0.2 * rng.normal(size=(clusters, seeds))

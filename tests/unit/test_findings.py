@@ -279,3 +279,15 @@ def test_ten_datasets_give_one_sentence_for_a_system():
     _, sentences = compared(**{f"d{number}": dataset(number / 50, text=number) for number in range(10)})
     assert len(sentences) == 1
     assert "on d9 than on d0" in sentences[0]
+
+
+def test_unequal_budgets_are_said_first_and_each_is_set_against_its_own_random_sentences():
+    scores = kept(a=0.7, b=0.9, c=0.7, short=0.6)
+    budgets = {"a": 50, "short": 50, "b": 100, "c": 250, "random": 250}
+    results, about = study(scores, budgets=budgets, baselines={"a": "short", "c": "random"}, rivals=["a", "b", "c"])
+    warning, overall, at_50, at_100, at_250 = on_ranking(results, about)
+    assert warning.startswith("The rows have budgets of 50, 100 and 250 words.")
+    assert overall.startswith("By topics_kept, across unequal budgets, b comes first")
+    assert at_50.endswith("Better than random: a.")
+    assert "No row of random sentences has this budget" in at_100
+    assert at_250.endswith("Worse than random: c.")

@@ -71,12 +71,19 @@ def _runs(origin: str, options: dict[str, Any], datasets: Mapping[str, Dataset])
             raise InputError("pool: it names swept options, but this system has no `sweep`.")
         return {origin: _run(origin, method, Variant(origin, origin, [], fixed), datasets)}
 
-    runs = {}
+    if "words" in common.pool:
+        raise InputError("pool: rows with different budgets are not runs of one system.")
+
+    runs: dict[str, SystemRun] = {}
     for variant in expand(origin, plugin, fixed, common.sweep, common.pool):
         with at(f"sweep, at {variant.label}"):
             if variant.label in runs:
                 raise InputError("two combinations would have this label. Give their values other names.")
-            runs[variant.label] = _run(origin, method, variant, datasets)
+            run = _run(origin, method, variant, datasets)
+            for label, earlier in runs.items():
+                if (earlier.summarizer, earlier.words) == (run.summarizer, run.words):
+                    raise InputError(f"its options are those of {label}. Remove the repeated value.")
+            runs[variant.label] = run
     return _without_idle_seeds(runs)
 
 
