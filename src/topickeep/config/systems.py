@@ -139,8 +139,10 @@ def _why_seed_is_idle(run: SystemRun) -> str:
     if not any(map(_is_seed, run.swept)) or not _built_in_name(run.summarizer):
         return ""
     options = dict(run.summarizer)
-    if options.get("temperature") == 0:
-        return "nothing is sampled at `temperature: 0`"
+    temperature = options.get("temperature")
+    is_greedy = temperature == 0 or (temperature is None and _built_in_name(run.summarizer) == "pretrained")
+    if is_greedy and not options.get("shuffle"):
+        return "nothing is sampled without a `temperature` above 0"
     for ready_made in "checkpoint", "vectors":
         if options.get(ready_made):
             return f"the seed only affects training, which `{ready_made}` replaces"

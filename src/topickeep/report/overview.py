@@ -14,7 +14,7 @@ SMALLEST_P = 0.001  # A smaller p-value is written as being below this.
 NOTABLE_COUNT = 0.01  # A cell gives its own number of clusters if that differs from its row's by this share.
 SHIFTS_NAMED = 2  # A system's row names this many dropped topics, and as many inflated ones.
 UNEQUAL_BUDGETS = "The budgets differ, so ranks compare lengths as well as systems."
-SWEEP_COLUMNS = {"budget": "Budget", "runs": "Runs"}  # Only a study that varies them has these.
+SWEEP_COLUMNS = {"word_budget": "Budget", "pooled_runs": "Runs"}  # Only a study that varies them has these.
 
 
 class Shown(NamedTuple):
@@ -55,7 +55,7 @@ def wide(results: Results, about: dict[str, Any], board: str = "leaderboard") ->
         "rank_from": ranking.rank_from,
         "rank_to": ranking.rank_to,
     }
-    for name, by_row in {"budget": about["budgets"], "runs": about["run_counts"]}.items():
+    for name, by_row in {"word_budget": about["budgets"], "pooled_runs": about["run_counts"]}.items():
         if by_row:
             columns[name] = pd.Series(by_row).reindex(ranking.index)
     for metric in dict.fromkeys(["kl", ranked_by]):
@@ -85,7 +85,7 @@ def short(table: pd.DataFrame) -> str:
     title = columns.pop(ranked_by, Column(ranked_by, "")).title
     cells = pd.DataFrame(_ranking_cells(table, title) | _metric_cells(table, columns))
     heading = f"ranked by {ranked_by}, the best first. A lower KL is closer, and † marks a control."
-    if "budget" in table:
+    if "word_budget" in table:
         heading += f" {UNEQUAL_BUDGETS}"
     return f"{heading}\n{cells.set_index('System').rename_axis(None).to_string()}"
 

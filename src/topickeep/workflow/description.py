@@ -71,8 +71,8 @@ def _baselines(fanout: Fanout, dataset: str) -> dict[str, str]:
     """For each row, the row of random sentences with its budget, if there is one. Without a budget, `random`."""
     budgets = _budgets(fanout, dataset)
     labels = fanout.first_runs(dataset)
-    random_rows = [row for row, label in labels.items() if fanout.study.runs[label].origin == "random"]
-    by_budget = {budgets.get(row): row for row in [*random_rows, "random"]} | {None: "random"}
+    swept = [row for row, label in labels.items() if fanout.study.runs[label].origin == "random" and row != "random"]
+    by_budget = {budgets.get(row): row for row in ["random", *swept]} | {None: "random"}
     return {row: by_budget[budgets.get(row)] for row in labels if budgets.get(row) in by_budget}
 
 

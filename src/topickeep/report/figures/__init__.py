@@ -3,6 +3,7 @@
 A file declares the result `TABLES` that it needs and its `CAPTION`, and defines `draw(figure, ...)`.
 """
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ GREY = "#999999"
 # A figure is as wide as one column or as the page, in inches.
 COLUMN = 3.4
 PAGE = 7.0
+PANEL_CHARACTERS = 16  # A longer title runs into the next panel's.
 
 MAIN_FONT = "DejaVu Sans"
 FONTS_FOR_OTHER_SCRIPTS = (
@@ -80,6 +82,11 @@ def colour(system: str, controls: list[str]) -> str:
     if system == "gold":
         return ORANGE
     return GREY if system in controls else BLUE
+
+
+def wrapped(label: str) -> str:
+    """A label as a narrow panel's title. One from a sweep gets a line for each option."""
+    return re.sub(r"_(?=[^_]+-)", "\n", label) if len(label) > PANEL_CHARACTERS else label
 
 
 def say_why_empty(axes: Axes, reason: str) -> None:

@@ -48,10 +48,10 @@ def draw(
     pairs = _against_random(comparisons, {system: baselines.get(system, "random") for system in systems})
     figure.set_size_inches(PAGE, MARGINS_HEIGHT + SYSTEM_HEIGHT * len(systems))
     title = f"Paired differences from the random control: {dataset}"
-    if not baselines.keys() >= set(systems):
-        title += "\n* marks a row whose budget differs from the control's"
-    elif len(set(baselines.values())) > 1:
+    if len(set(baselines.values())) > 1:
         title += "\nEach row is set against random sentences with its own budget"
+    if not baselines.keys() >= set(systems):
+        title += "\n* No random sentences have this row's budget, so the lengths differ"
     figure.suptitle(title)
 
     left, right = figure.subplots(1, 2, sharey=True)

@@ -7,7 +7,7 @@ from matplotlib.collections import QuadMesh
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure, SubFigure
 
-from topickeep.report.figures import BLUE, PAGE
+from topickeep.report.figures import BLUE, PAGE, wrapped
 
 TABLES = ["heatmap", "keywords"]
 CAPTION = "One cluster, word by word."
@@ -67,7 +67,7 @@ def _draw_panel(axes: Axes, cells: pd.DataFrame, words: list[str], largest: floa
 
 def _panel_title(system: str, cell: pd.Series, gold: str) -> str:
     role = gold if system == "gold" else cell.role
-    return f"{system}\n({role})\nsources {cell.source_weight:.3f}\nsummary {cell.summary_weight:.3f}"
+    return f"{wrapped(system)}\n({role})\nsources {cell.source_weight:.3f}\nsummary {cell.summary_weight:.3f}"
 
 
 def _draw_keywords(figure: SubFigure, keywords: pd.DataFrame) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from topickeep.report.figures import GREEN, PAGE, colour
+from topickeep.report.figures import GREEN, PAGE, colour, wrapped
 
 TABLES = ["topic_counts"]
 CAPTION = "How the sources and each system's summaries spread over the topics."
@@ -39,7 +39,7 @@ def draw(figure: Figure, topic_counts: pd.DataFrame, dataset: str, controls: lis
         if name != "sources":
             _mark_source_shares(axes, sources)
         axes.set(xlim=(0, HEADROOM * largest_percentage), ylim=first_topic_on_top, yticks=[])
-        axes.set_title(f"{name}\nn = {counts.texts.sum():,}", fontsize=7)
+        axes.set_title(f"{wrapped(name)}\nn = {counts.texts.sum():,}", fontsize=7)
 
     topic_labels = [f"{row.label}  {row.topic:2}" for row in sources.itertuples()]
     for leftmost_axes in grid[:, 0]:
