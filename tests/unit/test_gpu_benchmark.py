@@ -71,7 +71,7 @@ def test_a_cpu_passes_only_the_tiny_preset(gpu, monkeypatch, tmp_path, preset, e
     assert status == expected_status
 
 
-@pytest.mark.parametrize("part", ["card", "pretrained", "metrics"])
+@pytest.mark.parametrize("part", ["card", "pretrained", "metrics", "networks"])
 def test_each_part_passes_on_a_cpu(gpu, part):
     checks = list(gpu(part).checks("cpu", "tiny", None, 60))
     assert checks

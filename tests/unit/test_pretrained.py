@@ -19,7 +19,7 @@ from topickeep.neural.pretrained.prompts import Prompter
 from topickeep.neural.pretrained.sampling import Draw, Sampling
 from topickeep.summarizers import Workload, run
 from topickeep.summarizers.pretrained import Pretrained
-from topickeep.summarizers.pretrained.generation import Writer
+from topickeep.summarizers.pretrained.generation import Loaded
 from topickeep.workflow.estimates import Estimates
 from topickeep.workflow.fanout import Fanout
 from topickeep.workflow.model_size import millions_by_name, millions_in_folder
@@ -52,7 +52,11 @@ def summarize(model, folder, **options):
 
 def writer_for(model, **options):
     system = Pretrained(model=model, **options)
-    return Writer(system, prepared(system, model.parent))
+    return Loaded(system, prepared(system, model.parent))
+
+
+def written(writer, inputs, words):
+    return writer.write([Cluster("c", documents) for documents in inputs], words)
 
 
 def random_prompts(count):
@@ -107,7 +111,7 @@ def test_a_batch_gets_what_generate_gives_each_prompt_alone(family, generation, 
 @pytest.mark.parametrize("family", ["llama", "gemma3", "mistral3"])
 def test_a_causal_model_leaves_room_for_its_answer_wherever_its_limit_is_written(family, tmp_path):
     prompter = Prompter.for_model(settle(save(family, tmp_path)), "{documents} dam", None, output_tokens=14)
-    assert prompter.room(documents=1) == 64 - 14 - len(["<s>", "user", "dam", "<s>"])
+    assert prompter.room() == 64 - 14 - len(["<s>", "user", "dam", "<s>"])
 
 
 @pytest.mark.parametrize("family", ["bart", "llama"])
@@ -124,7 +128,7 @@ def test_both_engines_write_the_same_and_record_what_they_read(family, tmp_path)
 def test_a_model_with_beams_gets_ctranslate2_only_by_the_users_choice(options, tmp_path):
     writer = writer_for(save("bart", tmp_path, generation=BEAMS), **options)
     assert type(writer.batcher.engine) is WithCTranslate2
-    assert len(list(writer.summaries([["river"], ["goal"]], 6))) == 2
+    assert len(list(written(writer, [["river"], ["goal"]], 6))) == 2
 
 
 def test_options_that_rule_ctranslate2_out_need_no_conversion_and_options_that_clash_are_refused(tmp_path):
@@ -150,16 +154,35 @@ def test_the_settings_for_summarization_apply_to_summaries_alone(tmp_path):
 @pytest.mark.parametrize("engine", ["auto", "transformers"])
 def test_a_budget_beyond_the_decoders_positions_gets_what_fits(engine, tmp_path):
     writer = writer_for(save("bart", tmp_path), engine=engine, min_tokens=500)
-    (summary,) = writer.summaries([["river dam"]], words=500)
-    assert 0 < writer.count_tokens(summary.text) <= 32
+    (summary,) = written(writer, [["river dam"]], words=500)
+    assert 0 < writer.count(summary.summary) <= 32
 
 
 def test_documents_fit_whole_exactly_when_they_fit_the_room(tmp_path):
     writer = writer_for(save("led", tmp_path))
-    assert writer.room(words=6, documents=2) == 32 - 3  # two separators and the end mark
-    assert writer.count_tokens("river dam") == 2
-    inputs = [["river " * 20, "dam " * 9], ["river " * 20, "dam " * 10]]
-    assert [summary.input_kept for summary in writer.summaries(inputs, 6)] == [1, 29 / 30]
+    assert writer.room(words=6) == 32 - 2  # a separator and the end mark
+    assert writer.count("river dam") == 2
+    inputs = [["river " * 30], ["river " * 20, "dam " * 10]]
+    assert [summary.measures["input_kept"] for summary in written(writer, inputs, 6)] == [1, 29 / 30]
+
+
+def test_a_long_cluster_is_read_whole_by_merging_and_in_part_by_selecting(tmp_path):
+    system = Pretrained(model=save("bart", tmp_path), engine="transformers", min_tokens=4)
+    work = Workload([Cluster("c", ["River dam bank. " * 12, "Goal coach league. Ballot loan. " * 6])], 6)
+    shares_read = {}
+    for long_input in "share", "select", "merge":
+        (row,) = run(Pretrained(**dict(system) | {"long_input": long_input}), work)
+        shares_read[long_input] = row.measures["input_kept"]
+    assert shares_read["select"] < shares_read["share"] < shares_read["merge"] == 1
+
+
+def test_a_card_on_which_ctranslate2_fails_gets_transformers_unless_the_user_insists(tmp_path, monkeypatch):
+    monkeypatch.setattr("topickeep.summarizers.pretrained.generation.ctranslate2_fault", lambda _: "No cuBLAS.")
+    model = save("llama", tmp_path)
+    work = prepared(Pretrained(model=model), tmp_path)
+    assert type(Loaded(Pretrained(model=model), work).batcher.engine) is WithTransformers
+    with pytest.raises(InputError, match="No cuBLAS"):
+        Loaded(Pretrained(model=model, engine="ctranslate2"), work)
 
 
 def test_no_chat_template_can_tell_the_date_even_one_that_is_kept_for_the_processor(tmp_path):
@@ -184,7 +207,7 @@ def test_batches_hold_prompts_of_like_length_and_follow_the_free_memory(tmp_path
 def test_a_summary_comes_before_later_batches_run_and_a_batch_that_is_too_large_is_divided(tmp_path, monkeypatch):
     writer = writer_for(save("bart", tmp_path), engine="transformers")
     inputs = [["river"], ["goal " * 20], ["dam"], ["bank"]]
-    expected = list(writer.summaries(inputs, 4))
+    expected = list(written(writer, inputs, 4))
     sizes = []
     generate = writer.batcher.engine.model.generate
 
@@ -195,7 +218,7 @@ def test_a_summary_comes_before_later_batches_run_and_a_batch_that_is_too_large_
         return generate(input_ids, **options)
 
     monkeypatch.setattr(writer.batcher.engine.model, "generate", on_a_small_card)
-    summaries = writer.summaries(inputs, 4)
+    summaries = written(writer, inputs, 4)
     assert (next(summaries), sizes) == (expected[0], [3, 1, 1, 1])
     assert list(summaries) == expected[1:]
 

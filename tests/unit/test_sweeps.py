@@ -99,9 +99,8 @@ def test_each_seed_trains_once_and_its_runs_share_a_row():
 
 
 def test_rows_share_a_download_and_a_conversion():
-    one = fanout_of("a: {method: pretrained, model: org/m}")
     four = fanout_of("a: {method: pretrained, model: org/m, sweep: {beam: [1, 4], words: [50, 100]}}")
-    assert [use.step for use in four.steps.values()] == [use.step for use in one.steps.values()]
+    assert [use.step.rule for use in four.steps.values()] == ["fetch_model", "convert"]
 
 
 def test_a_row_that_does_not_sample_gets_one_run():

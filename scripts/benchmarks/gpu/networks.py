@@ -12,7 +12,6 @@ from unittest import mock
 
 from gpu import Check, attempt, network_timing
 from gpu.network_timing import METHODS, SIZES, Timing
-
 from topickeep.core.progress import log
 from topickeep.core.records import Cluster
 from topickeep.core.workload import Workload

@@ -64,6 +64,7 @@ class Step(Options):
     mem_mb: ClassVar[int] = 1000  # besides the dataset
     bytes_per_parameter: ClassVar[float] = 0  # more memory, for a pretrained model: its own, or else its download
     annotated: ClassVar[bool] = False  # needs `cluster.annotation` and `work.wordnet`
+    reads_words: ClassVar[bool] = True  # False if `train` ignores the budget, so that all budgets share it
     reads_references: ClassVar[bool] = False  # all others get test clusters without their references
 
     def sees_references(self) -> bool:

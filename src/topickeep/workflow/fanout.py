@@ -175,7 +175,7 @@ class Fanout:
         for step in steps:
             if step.optional and not settings.has_train():
                 continue
-            step_words = words if step.split else 0
+            step_words = words if step.split and step.reads_words else 0
             data = {None: None, "test": dataset, "train": [settings.reader("train"), settings.train]}[step.split]
             content = digest_of(params.encode([step, data, step_words, [use.id for use in chain]]))
             step_id = f"{dataset}.{label}.{len(chain) + 1}"

@@ -44,7 +44,7 @@ class Run:
                 read_settings(file)  # for the faults that Snakemake's reader passes over
             self.study = load_study(config, ", ".join(map(str, files)) or os.path.relpath(HOME / "config.yaml"))
             self.fanout = Fanout(self.study)
-        self.estimates = Estimates(self.fanout)
+        self.estimates = Estimates(self.fanout, step_output=lambda step_id: self.folder(f"train/{step_id}"))
         self.stages: list[Stage] = []
         self.survey: Survey | None = None  # once the rules are read, and only in the process that steers the run
         self._nodes: dict[tuple[str, frozenset[tuple[str, str]]], Node] = {}

@@ -9,7 +9,6 @@ from topickeep.neural.pretrained.model_settings import Settings
 from topickeep.text.prompts import BETWEEN_DOCUMENTS, DOCUMENTS, INSTRUCTION, Prompt, fit
 
 PRIMERA_SEPARATOR = "<doc-sep>"
-STAND_IN = "a"  # for a document
 # Architectures give their longest input under different names. The first that a model has is the one that counts.
 POSITION_SETTINGS = ("max_encoder_position_embeddings", "max_position_embeddings", "n_positions")
 
@@ -57,11 +56,9 @@ class Prompter:
         document_tokens = [self.tokenizer.encode(text, add_special_tokens=False, verbose=False) for text in documents]
         return fit(document_tokens, self.limit, self._with_openings)
 
-    def room(self, documents: int) -> int:
-        """The tokens that the template and the separators leave for that many documents."""
-        # Empty documents would let the separators merge into fewer tokens.
-        own_tokens = documents * len(self.tokenizer.encode(STAND_IN, add_special_tokens=False))
-        return max(self.limit - len(self.encode([STAND_IN] * documents)) + own_tokens, 0)
+    def room(self) -> int:
+        """The tokens that the template leaves for documents."""
+        return self.limit - len(self.encode([""]))
 
     def _with_openings(self, openings: list[list[int]]) -> list[int]:
         """Decoding drops any special token that a document spells out, so that it cannot end the prompt."""

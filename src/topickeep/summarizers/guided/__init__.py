@@ -18,6 +18,7 @@ HERE = Path(__file__).parent
 class Guided(Summarizer):
     annotated: ClassVar[bool] = True
     learns: ClassVar[bool] = True
+    reads_words: ClassVar[bool] = False
     default_words: ClassVar[int | None] = 100
     seconds_per_megabyte: ClassVar[float] = 2.0
 

@@ -12,6 +12,7 @@ class LearnSalience(Step):
     split: ClassVar = "train"
     optional: ClassVar = True
     publishes: ClassVar = (SALIENCE_FILE,)
+    reads_words: ClassVar = False
     seconds_per_megabyte: ClassVar = 1.5
 
     def train(self, work: Workload, folder: Path) -> None:
@@ -21,6 +22,7 @@ class LearnSalience(Step):
 
 
 class SurveySources(Step):
+    reads_words: ClassVar = False
     seconds_per_megabyte: ClassVar = 0.3
 
     def train(self, work: Workload, folder: Path) -> None:

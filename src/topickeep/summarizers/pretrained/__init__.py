@@ -7,11 +7,12 @@ from typing import ClassVar, Literal, Self
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
 from topickeep.neural.hub import Download, NameOrFolder
-from topickeep.summarizers import Explained, Step, Summarizer, Workload
+from topickeep.summarizers import Explained, Step, Workload
+from topickeep.summarizers._long_inputs import Prompted
 from topickeep.summarizers.pretrained.conversion import Conversion
 
 
-class Pretrained(Summarizer):
+class Pretrained(Prompted):
     model: NameOrFolder = Field(description="A name on the Hugging Face hub, or a folder.")
     revision: str = Field(
         "main", description="A commit or a tag. A branch is pinned to its commit at the first download."
@@ -29,7 +30,7 @@ class Pretrained(Summarizer):
     temperature: NonNegativeFloat | None = Field(
         None, description="Sample at this temperature. By default, or at 0, the likeliest output is searched for."
     )
-    seed: int = Field(0, description="For sampling.")
+    seed: int = Field(0, description="For sampling and for `shuffle`.")
     precision: Literal["auto", "float32", "float16", "bfloat16", "int8"] = Field(
         "auto", description="`auto` is float32 on a CPU, and on a GPU the fastest that will not overflow."
     )
@@ -46,7 +47,7 @@ class Pretrained(Summarizer):
     def _options_agree(self) -> Self:
         if self.temperature and (self.beam or 1) > 1:
             raise ValueError("a `temperature` draws one sample, so it does not go with a `beam` above 1")
-        if self.temperature and self._insists_on_ctranslate2():
+        if self.temperature and self.insists_on_ctranslate2():
             raise ValueError("only transformers samples, so `temperature` does not go with int8 or CTranslate2")
         if self.precision == "int8" and self.engine == "transformers":
             raise ValueError("`precision: int8` needs CTranslate2, so it does not go with `engine: transformers`")
@@ -60,16 +61,17 @@ class Pretrained(Summarizer):
         steps: list[Step] = []
         if user_folder is None:
             steps.append(Download(name=str(self.model), revision=self.revision))
-        if self._insists_on_ctranslate2():
+        if self.insists_on_ctranslate2():
             steps.append(Conversion(folder=user_folder, greedy=self.beam == 1, must_equal=False))
         elif self.engine == "auto" and not self.temperature and self.beam in {None, 1}:
             steps.append(Conversion(folder=user_folder, greedy=self.beam == 1))
         return steps
 
     def summarize_all(self, work: Workload) -> Iterator[Explained]:
-        from topickeep.summarizers.pretrained.generation import summaries
+        from topickeep.summarizers.pretrained.generation import Loaded
 
-        return summaries(self, work)
+        model = Loaded(self, work)
+        return self.summaries_by(model, work, self.seed, at_once=model.batcher.window)
 
-    def _insists_on_ctranslate2(self) -> bool:
+    def insists_on_ctranslate2(self) -> bool:
         return self.engine == "ctranslate2" or self.precision == "int8"

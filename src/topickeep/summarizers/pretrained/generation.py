@@ -1,11 +1,15 @@
 """From documents to summaries, with a pretrained model."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from topickeep.core.errors import InputError
+from topickeep.core.progress import log
+from topickeep.core.records import Cluster
 from topickeep.core.workload import Explained, Workload
+from topickeep.devices import ctranslate2_fault
 from topickeep.neural.pretrained.batches import Batcher
 from topickeep.neural.pretrained.engines import Engine, WithCTranslate2, WithTransformers
 from topickeep.neural.pretrained.model_settings import Settings, settle
@@ -19,13 +23,8 @@ if TYPE_CHECKING:
     from topickeep.summarizers.pretrained import Pretrained
 
 
-class Summary(NamedTuple):
-    text: str
-    input_kept: float  # the share of the documents' tokens that the model read
-
-
-class Writer:
-    """A system's model, loaded once for a job."""
+class Loaded:
+    """A system's model, loaded once for a job, as a `Writer`."""
 
     def __init__(self, options: "Pretrained", work: Workload) -> None:
         folder = _model_folder(options, work)
@@ -34,23 +33,22 @@ class Writer:
         )
         self.template = options.prompt or default_prompt(self.settings)
         self.input_tokens = options.input_tokens
-        self.batcher = Batcher(_engine(folder, self.settings, work))
+        self.batcher = Batcher(_engine(options, folder, self.settings, work))
 
-    def summaries(self, inputs: Iterable[Sequence[str]], words: int) -> Iterator[Summary]:
-        """A summary of each list of documents, in order, as soon as it is made."""
+    def write(self, clusters: Sequence[Cluster], words: int) -> Iterator[Explained]:
+        """Each summary comes as soon as it is made."""
         prompter = self._prompter(words)
-        waiting = iter(inputs)
-        while prompts := [prompter(documents) for documents in islice(waiting, self.batcher.window)]:
+        waiting = iter(clusters)
+        while prompts := [prompter(cluster.documents) for cluster in islice(waiting, self.batcher.window)]:
             outputs = self.batcher.generate([prompt.tokens for prompt in prompts], self._longest(words))
             for prompt, output in zip(prompts, outputs, strict=True):
                 text = clean_summary(self.settings.tokenizer.decode(output, skip_special_tokens=True))
-                yield Summary(whole_sentences(text, words), prompt.input_kept)
+                yield Explained(whole_sentences(text, words), [], {"input_kept": prompt.input_kept})
 
-    def room(self, words: int, documents: int = 1) -> int:
-        """How many tokens that many documents may have together, in a prompt for a summary of that many words."""
-        return self._prompter(words).room(documents)
+    def room(self, words: int) -> int:
+        return max(self._prompter(words).room(), 1)
 
-    def count_tokens(self, text: str) -> int:
+    def count(self, text: str) -> int:
         return len(self.settings.tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
     def _prompter(self, words: int) -> Prompter:
@@ -68,13 +66,6 @@ class Writer:
         return wanted
 
 
-def summaries(options: "Pretrained", work: Workload) -> Iterator[Explained]:
-    """Each cluster's summary, with the share of its tokens that the model read."""
-    writer = Writer(options, work)
-    for summary in writer.summaries((cluster.documents for cluster in work.clusters), work.words):
-        yield Explained(summary.text, [], {"input_kept": summary.input_kept})
-
-
 def _model_folder(options: "Pretrained", work: Workload) -> Path:
     """The user's folder, or else the download. That is `work.base` if a conversion came after it."""
     if isinstance(options.model, Path):
@@ -84,7 +75,13 @@ def _model_folder(options: "Pretrained", work: Workload) -> Path:
     return download
 
 
-def _engine(folder: Path, settings: Settings, work: Workload) -> Engine:
+def _engine(options: "Pretrained", folder: Path, settings: Settings, work: Workload) -> Engine:
+    """CTranslate2 if the model was converted, and it works on this device."""
     if work.model and (work.model / CONVERTED).exists():
-        return WithCTranslate2(work.model / CONVERTED, settings)
+        fault = ctranslate2_fault(settings.precision)
+        if fault is None:
+            return WithCTranslate2(work.model / CONVERTED, settings)
+        if options.insists_on_ctranslate2():
+            raise InputError(fault)
+        log.warning(f"transformers will run this model. {fault}")
     return WithTransformers(folder, settings)

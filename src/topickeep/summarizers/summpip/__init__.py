@@ -13,6 +13,7 @@ from topickeep.summarizers import Summarizer, Workload
 class SummPip(Summarizer):
     annotated: ClassVar[bool] = True
     learns: ClassVar[bool] = True
+    reads_words: ClassVar[bool] = False
     seconds_per_megabyte: ClassVar[float] = 4.0
 
     clusters: int | None = Field(None, ge=1, description="Clusters of sentences; null makes enough to fill the budget.")
