@@ -71,6 +71,19 @@ def test_a_cpu_passes_only_the_tiny_preset(gpu, monkeypatch, tmp_path, preset, e
     assert status == expected_status
 
 
+def test_the_networks_are_given_the_old_release_if_it_is_one(gpu, monkeypatch, tmp_path, capsys):
+    def checks(*arguments, old_source):
+        yield "release", True, old_source.name, ""
+
+    monkeypatch.setitem(sys.modules, "gpu.networks", SimpleNamespace(checks=checks, __spec__=None))
+    words = ["networks", "--preset", "tiny", "--out", str(tmp_path / "gpu.csv"), "--old-source"]
+    assert gpu("command").main([*words, str(HOME / "src")]) == 0
+    assert "| networks | release | ok | src |" in capsys.readouterr().out
+    with pytest.raises(SystemExit):
+        gpu("command").main([*words, str(tmp_path)])
+    assert "does not hold the package" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("part", ["card", "pretrained", "metrics", "networks"])
 def test_each_part_passes_on_a_cpu(gpu, part):
     checks = list(gpu(part).checks("cpu", "tiny", None, 60))

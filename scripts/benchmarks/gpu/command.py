@@ -32,7 +32,7 @@ def main(words: list[str]) -> int:
         _show(*["---"] * len(HEADER))
         for part in arguments.parts or SECONDS:
             deadline += SECONDS[part]
-            for name, passed, value, unit in run_apart(part, arguments.preset, arguments.data, deadline):
+            for name, passed, value, unit in run_apart(part, arguments, deadline):
                 cells = part, name, "ok" if passed else "FAILED", value, unit
                 table.writerow(cells)
                 _show(*cells)
@@ -45,6 +45,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     command.add_argument("parts", nargs="*", metavar="PART", help=f"by default all of: {', '.join(SECONDS)}")
     command.add_argument("--preset", choices=["paper", "tiny"], default="paper", help="`tiny` also runs on a CPU")
     command.add_argument("--data", type=Path, help="for the networks; laid out as docs/benchmarks.md says")
+    command.add_argument("--old-source", type=Path, help="the `src` folder of release 0.2.0, to time its networks too")
     command.add_argument("--out", type=Path, default=Path("gpu.csv"), help="the CSV file to write; by default gpu.csv")
     arguments = command.parse_args(words)
     for part in arguments.parts:
@@ -52,6 +53,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
             command.error(f"'{part}' is none of {', '.join(SECONDS)}")
     if arguments.data and not arguments.data.is_dir():
         command.error(f"--data: {arguments.data} is not a folder")
+    if arguments.old_source and not (arguments.old_source / "topickeep").is_dir():
+        command.error(f"--old-source: {arguments.old_source} does not hold the package topickeep")
     if arguments.out.is_dir():
         command.error(f"--out: {arguments.out} is a folder, and not a file")
     return arguments
@@ -62,12 +65,12 @@ def _show(*cells: object) -> None:
     print("| " + " | ".join(texts) + " |", flush=True)
 
 
-def run_apart(part: str, preset: str, data_folder: Path | None, deadline: float) -> Iterator[Check]:
+def run_apart(part: str, arguments: argparse.Namespace, deadline: float) -> Iterator[Check]:
     """A part's checks, from a process of its own. A CUDA error spoils its whole process, and a card can hang."""
     context = multiprocessing.get_context("fork")  # This process never loads torch, so a fork of it can use CUDA.
     receiver, sender = context.Pipe(duplex=False)
     with tempfile.TemporaryDirectory() as scratch:
-        process = context.Process(target=_send_checks, args=(sender, scratch, part, preset, data_folder))
+        process = context.Process(target=_send_checks, args=(sender, scratch, part, arguments))
         process.start()
         sender.close()
         try:
@@ -85,15 +88,17 @@ def run_apart(part: str, preset: str, data_folder: Path | None, deadline: float)
             process.join()
 
 
-def _send_checks(sender: Connection, scratch: str, part: str, preset: str, data_folder: Path | None) -> None:
+def _send_checks(sender: Connection, scratch: str, part: str, arguments: argparse.Namespace) -> None:
     """None is sent after the last."""
     tempfile.tempdir = scratch  # The parent clears it, even if this process is killed.
     try:
         place = device()
-        if place == "cpu" and preset != "tiny":
+        if place == "cpu" and arguments.preset != "tiny":
             raise InputError("there is no card to check. On a CPU, add `--preset tiny`.")
         module = importlib.import_module(f"gpu.{part}")
-        for name, passed, value, unit in module.checks(place, preset, data_folder, SECONDS[part]):
+        options = {"old_source": arguments.old_source} if part == "networks" else {}
+        checks = module.checks(place, arguments.preset, arguments.data, SECONDS[part], **options)
+        for name, passed, value, unit in checks:
             sender.send(Check(name, bool(passed), value if isinstance(value, str | int) else float(value), unit))
     except Exception as error:
         if not isinstance(error, InputError):

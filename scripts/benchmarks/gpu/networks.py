@@ -52,8 +52,6 @@ def time_release(
     timings: dict[str, Timing], source: Path, device: str, preset: str, data_folder: Path | None, seconds: float
 ) -> Iterator[Check]:
     """Fill `timings` from another process, which imports the package from `source`."""
-    if not (source / "topickeep").is_dir():
-        raise FileNotFoundError(f"{source} does not hold the package topickeep.")
     command = [sys.executable, network_timing.__file__, device, preset, *([data_folder] if data_folder else [])]
     search_path = os.pathsep.join([str(source.resolve()), *filter(None, [os.getenv("PYTHONPATH")])])
     environment = os.environ | {"PYTHONPATH": search_path}
