@@ -1,5 +1,6 @@
 """What the `paper` preset takes from Fabbri et al.'s code."""
 
+import json
 import math
 from types import SimpleNamespace
 
@@ -7,6 +8,7 @@ import pytest
 import torch
 
 from topickeep.core.records import Cluster
+from topickeep.neural.batching import collate
 from topickeep.neural.decoding import summaries
 from topickeep.neural.model import Model
 from topickeep.neural.network import Network, Output
@@ -77,6 +79,7 @@ def test_each_of_the_transformers_matrices_starts_within_glorots_bound():
     weights = network_of(CopyTransformer).state_dict()
     bounds = {
         "embedding.weight": math.sqrt(6 / (9 + 64)),
+        "project.weight": math.sqrt(6 / (9 + 64)),
         "layers.0.own.query.weight": math.sqrt(6 / (64 + 64)),
         "layers.0.own.key_value.weight": math.sqrt(6 / (64 + 64)),  # two square matrices
         "layers.0.feed.1.weight": math.sqrt(6 / (64 + 128)),
@@ -106,10 +109,29 @@ def test_attention_weights_and_the_hidden_layer_drop_out_in_training_only():
     assert hidden_values().eq(1).all()
 
 
+@pytest.mark.parametrize("tied_output", [False, True])
+def test_an_unread_words_embedding_learns_only_if_it_is_the_output_layer_too(tied_output):
+    assert not CopyTransformer().shape.tied_output
+    network = network_of(CopyTransformer, tied_output=tied_output)
+    loss, _ = network.loss(collate([VOCABULARY.encode(["a", "b"], ["b"])], VOCABULARY, "cpu"))
+    loss.backward()
+    assert network.embedding.weight.grad[VOCABULARY.numbers["x"]].any() == tied_output
+
+
+def test_a_network_that_was_stored_without_the_later_settings_loads_with_a_tied_output(tmp_path):
+    stored = Model.new("copy_transformer", CopyTransformer(preset="tiny").shape, VOCABULARY)
+    stored.save(tmp_path)
+    description = json.loads((tmp_path / "network.json").read_text())
+    for name in "tied_output", "initialisation", "inner_dropout":
+        del description["shape"][name]
+    (tmp_path / "network.json").write_text(json.dumps(description))
+    assert Model.load(tmp_path, "copy_transformer").shape == stored.shape
+
+
 def test_the_other_presets_keep_their_settings():
     system = CopyTransformer(preset="small")
     assert system.search == Search(beam=4)
-    assert system.shape == Shape(**system.shape.model_dump(exclude={"initialisation", "inner_dropout"}))
+    assert system.shape == Shape(**system.shape.model_dump(exclude={"initialisation", "inner_dropout", "tied_output"}))
 
 
 def test_turkish_capitals_fold_and_come_back():

@@ -37,7 +37,7 @@ def _paper(kind: Kind) -> Values:
         training |= {"steps": 20_000, "batch_tokens": 8000}
         search |= {"beam": 4, "exempt_tokens": []}  # Its script exempts only the separator, which we never write.
     else:  # A batch is 4 x 4,096 source tokens.
-        shape |= {"dropout": 0.2, "inner_dropout": 0.2}
+        shape |= {"dropout": 0.2, "inner_dropout": 0.2, "tied_output": False}
         training |= {"steps": 50_000, "batch_tokens": 26_000}
         # Noam's schedule with a factor of 2 peaks at 2 / sqrt(512 * 8000).
         training |= {"rate": 0.000988, "warmup": 8000, "decay": "root"}

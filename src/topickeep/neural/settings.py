@@ -24,6 +24,7 @@ class Shape(Options):
     layers: PositiveInt = Field(4, description="Transformers: layers in the encoder, and in the decoder.")
     heads: PositiveInt = Field(8, description="Transformers: attention heads.")
     feed_forward: PositiveInt = Field(2048, description="Transformers: the size of the feed-forward layer.")
+    tied_output: bool = Field(True, description="Transformers: the output layer's weights are the embeddings.")
     dropout: float = Field(0, ge=0, lt=1, description="Dropout.")
     inner_dropout: float = Field(
         0, ge=0, lt=1, description="Transformers: dropout of attention weights and the feed-forward's hidden layer."

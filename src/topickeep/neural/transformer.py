@@ -42,7 +42,7 @@ class Layer(nn.Module):
 class Transformer(Network):
     def __init__(self, shape: Shape, words: int, copies: bool) -> None:
         super().__init__(words, shape.width)
-        # The embedding is the output layer too, so its weights start as small as a linear layer's.
+        # The embedding may be the output layer too, so its weights start as small as a linear layer's.
         nn.init.normal_(self.embedding.weight, std=shape.width**-0.5)
         self.width = shape.width
         self.dropout = nn.Dropout(shape.dropout)
@@ -53,6 +53,7 @@ class Transformer(Network):
         self.encoded = nn.LayerNorm(shape.width)  # after the encoder's last layer
         self.decoded = nn.LayerNorm(shape.width)  # after the decoder's last layer
 
+        self.project = None if shape.tied_output else nn.Linear(shape.width, words, bias=False)  # the output layer
         self.bias = nn.Parameter(torch.zeros(words))  # of the output layer
         self.gate = nn.Linear(shape.width, 1) if copies else None
 
@@ -101,7 +102,8 @@ class Transformer(Network):
         states = self.decoded(states)  # clusters x positions x width
 
         attention = _first_head_attention(queries, source)
-        logits = linear(states, self.embedding.weight, self.bias)
+        output_layer = self.embedding if self.project is None else self.project
+        logits = linear(states, output_layer.weight, self.bias)
         gate = None if self.gate is None else self.gate(states)
         return Output(logits, attention, gate)
 
