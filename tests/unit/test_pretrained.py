@@ -290,6 +290,20 @@ def test_memory_requests_follow_the_name_until_the_weights_are_there(tmp_path):
     assert beyond_own() == (0, 0)
 
 
+def test_a_local_judges_memory_request_follows_its_model(tmp_path):
+    (tmp_path / "corpus.jsonl").write_text('{"id": "a", "documents": ["Rain fell."]}')
+    (tmp_path / "config.json").write_text('{"dtype": "float32"}')
+    (tmp_path / "pytorch_model.bin").write_bytes(bytes(4_000_000))  # a million parameters
+
+    def request(**options):
+        datasets = {"news": {"test": str(tmp_path / "corpus.jsonl")}}
+        study = load_study({"datasets": datasets, "metrics": ["judge"], "judge": options}, "study.yaml")
+        return Estimates(Fanout(study)).scoring("news", "judge").mem_mb
+
+    assert request(model="lab/model-14b") - request(model=str(tmp_path)) == pytest.approx(4 * (14_000 - 1))
+    assert request(model="lab/model-14b", url="http://localhost:1/v1") < 2000
+
+
 def test_a_long_input_is_shared_among_documents_and_primera_gets_its_separators(tmp_path):
     words = tokenizer("led")
     tokens, kept = Prompter(words, "{documents}", 12, chat=False)(CLUSTERS[0].documents)

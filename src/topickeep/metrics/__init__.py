@@ -28,6 +28,7 @@ class Metric(plugins.Options):
     sharded: ClassVar[bool] = True  # False where more jobs would only crowd one server
     seconds_per_megabyte: ClassVar[float] = 1.0  # of source text, for one system; sizes the time limit
     mem_mb: ClassVar[int] = 1000  # besides the dataset
+    bytes_per_parameter: ClassVar[float] = 0  # more memory, for a pretrained model: its own, or else its download
     # How many summaries `score_all` gets at once. Each one's score is kept as soon as its batch is done.
     # None is for a metric so quick that a system's summaries are scored, and kept, as a whole.
     batch: ClassVar[int | None] = 32
@@ -60,6 +61,10 @@ class Metric(plugins.Options):
 
     def step(self) -> Step | None:
         """Work done once for all systems, such as a download. Its folder comes back as `batch.sources.model`."""
+        return None
+
+    def own_model(self) -> Path | None:
+        """The user's folder with the pretrained model that the job loads."""
         return None
 
     def score(self, cluster: Cluster, summary: str) -> float | None:

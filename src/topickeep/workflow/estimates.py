@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from topickeep.core.workload import Step
+from topickeep.metrics import Metric
 from topickeep.neural.hub import Download
 from topickeep.workflow.costs import Needs
 from topickeep.workflow.fanout import ANNOTATE_SECONDS, Fanout, StepUse
@@ -60,7 +61,8 @@ class Estimates:
         metric = self.study.metrics[name].metric
         megabytes = self.fanout.megabytes(dataset)
         seconds = self.fanout.scoring_seconds(dataset, name) / self.fanout.score_shards(dataset, name)
-        return self.reading(2 * megabytes).plus(seconds, metric.mem_mb)
+        model_mb = self._model_mb(metric, self.fanout.metric_steps[dataset, name])
+        return self.reading(2 * megabytes).plus(seconds, metric.mem_mb + model_mb)
 
     def fitting(self, dataset: str, models: int) -> Needs:
         topics = self.study.topics
@@ -90,13 +92,13 @@ class Estimates:
         texts = 3 if self.study.topics.fit_on == "all" else 1  # the summaries add about twice the sources' text
         return self.per_megabyte(dataset, seconds * width * texts, TOPICS_MB * width * texts)
 
-    def _model_mb(self, step: Step, earlier: Sequence[StepUse]) -> float:
+    def _model_mb(self, plugin: Step | Metric, earlier: Sequence[StepUse]) -> float:
         """Snakemake asks again just before it submits a job, so a real request rests on the files, not the name."""
-        if not step.bytes_per_parameter:
+        if not plugin.bytes_per_parameter:
             return 0
-        if folder := step.own_model():
-            return step.bytes_per_parameter * self.millions_in_folder(folder)
-        return step.bytes_per_parameter * sum(map(self._millions_downloaded, earlier))
+        if folder := plugin.own_model():
+            return plugin.bytes_per_parameter * self.millions_in_folder(folder)
+        return plugin.bytes_per_parameter * sum(map(self._millions_downloaded, earlier))
 
     def _millions_downloaded(self, use: StepUse) -> float:
         if not isinstance(use.step, Download):

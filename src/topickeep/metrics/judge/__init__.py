@@ -45,6 +45,7 @@ class Judge(ChatSettings, Metric):
     reads_references: ClassVar = False
     reads_other_clusters: ClassVar = False
     batch: ClassVar = 128
+    bytes_per_parameter: ClassVar = 4  # of a local model, in float32
 
     @field_validator("model")
     @classmethod
@@ -77,7 +78,7 @@ class Judge(ChatSettings, Metric):
 
     @property
     def mem_mb(self) -> int:  # type: ignore[override]
-        return 300 if self.url else 16_000
+        return 300 if self.url else 3000
 
     @classmethod
     def measures(cls) -> dict[str, Measure]:
@@ -91,6 +92,9 @@ class Judge(ChatSettings, Metric):
     @classmethod
     def reported_with(cls, name: str) -> list[str]:
         return [] if name.endswith(UNPARSED) else [name + UNPARSED]
+
+    def own_model(self) -> Path | None:
+        return self.model if isinstance(self.model, Path) else None
 
     def step(self) -> Download | None:
         if self.model is None:
