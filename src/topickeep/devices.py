@@ -31,6 +31,7 @@ def device() -> str:
         log.warning("this machine has no NVIDIA card, so the job computes on the CPU.")
         return "cpu"
     log.info(f"computing on {_check_card()}.")
+    _avoid_cudnn_attention()
     return "cuda"
 
 
@@ -59,6 +60,13 @@ def _check_card() -> str:
     if product != 64:
         raise InputError(f"the {card} multiplied two matrices wrongly. Tell the cluster's administrators.")
     return str(card)
+
+
+def _avoid_cudnn_attention() -> None:
+    """On an H100 torch may prefer it, but it compiles a plan for each new shape, and nearly all our shapes are new."""
+    import torch
+
+    torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 @cache

@@ -1,6 +1,7 @@
 import re
 import sys
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import ctranslate2
 import numpy as np
@@ -21,7 +22,8 @@ def torch(cuda="12.8", available=True, archs=("sm_70", "sm_90a"), value=1):
 
     card = {"get_device_name": lambda: "Tesla V100", "get_device_capability": lambda: (7, 0)}
     gpu = SimpleNamespace(is_available=lambda: available, get_arch_list=lambda: archs, **card)
-    return SimpleNamespace(__version__="2.x", version=SimpleNamespace(cuda=cuda), cuda=gpu, ones=ones, float16=None)
+    build = {"__version__": "2.x", "version": SimpleNamespace(cuda=cuda)}
+    return SimpleNamespace(**build, cuda=gpu, ones=ones, float16=None, backends=Mock())
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +40,7 @@ def in_a_slurm_job(monkeypatch):
 def test_a_working_card_is_used(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", torch())
     assert device() == "cuda"
+    sys.modules["torch"].backends.cuda.enable_cudnn_sdp.assert_called_once_with(False)
 
 
 @pytest.mark.parametrize(
