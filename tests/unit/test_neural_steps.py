@@ -1,5 +1,7 @@
 """What makes the networks fast on a card, as far as a CPU can show it."""
 
+from unittest.mock import MagicMock
+
 import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
@@ -200,6 +202,16 @@ def test_a_graph_that_cannot_be_recorded_gives_way_to_plain_steps(recorder, capl
         add(torch.tensor(number))
     assert total == 10
     assert caplog.text.count("going on without CUDA graphs") == 1
+
+
+def test_a_failed_recording_puts_the_cards_generator_back(monkeypatch):
+    cuda = MagicMock()
+    cuda.graph.return_value.__exit__.side_effect = RuntimeError("operation failed during capture")
+    monkeypatch.setattr(graphs, "torch", MagicMock(cuda=cuda))
+    with pytest.raises(RuntimeError, match="during capture"):
+        graphs.Recorder().record(lambda: None)
+    generator = cuda.default_generators[0]
+    generator.graphsafe_set_state.assert_called_once_with(generator.clone_state.return_value)
 
 
 def test_buckets_are_few_and_waste_under_a_quarter():

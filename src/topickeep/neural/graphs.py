@@ -35,8 +35,15 @@ class Recorder:
         graph = torch.cuda.CUDAGraph()
         # Without `thread_local`, the thread that pins the next batch would spoil the recording.
         recording = torch.cuda.graph(graph, self.pool, self.stream, capture_error_mode="thread_local")
-        with torch.cuda.stream(self.stream), recording:  # A failed recording does not switch the stream back itself.
-            work()
+        generator = torch.cuda.default_generators[torch.cuda.current_device()]
+        random_state = generator.clone_state()
+        try:
+            with torch.cuda.stream(self.stream), recording:  # A failed recording does not switch the stream back.
+                work()
+        except RuntimeError:
+            # It also leaves the generator marked as recording, and dropout in a plain step would then be an error.
+            generator.graphsafe_set_state(random_state)
+            raise
         return graph.replay
 
 
