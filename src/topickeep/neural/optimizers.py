@@ -21,8 +21,8 @@ def optimizer_for(weights: list[Tensor], schedule: Schedule) -> torch.optim.Opti
 class Adagrad(torch.optim.Optimizer):
     """Adagrad (Duchi et al. 2011) that skips an overflowed step by itself. The gradients must be unscaled already.
 
-    With torch's own, GradScaler waits for the device to learn whether to skip. The fused one would not, but not every
-    torch that a V100 can use has it.
+    With torch's own, GradScaler waits for the device to learn whether to skip. Its fused one would not, but runs
+    on a card only in releases after 2.10, which have no code for a V100.
     """
 
     _step_supports_amp_scaling = True  # GradScaler then sets `found_inf` for the length of a step.
