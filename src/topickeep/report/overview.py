@@ -14,7 +14,6 @@ SMALLEST_P = 0.001  # A smaller p-value is written as being below this.
 NOTABLE_COUNT = 0.01  # A cell gives its own number of clusters if that differs from its row's by this share.
 SHIFTS_NAMED = 2  # A system's row names this many dropped topics, and as many inflated ones.
 UNEQUAL_BUDGETS = "The budgets differ, so ranks compare lengths as well as systems."
-SWEEP_COLUMNS = {"word_budget": "Budget", "pooled_runs": "Runs"}  # Only a study that varies them has these.
 
 
 class Shown(NamedTuple):
@@ -31,6 +30,8 @@ class Column(NamedTuple):
     form: str  # a format specification, such as ".3f"
 
 
+# Only a study that varies them has these.
+SWEEP_COLUMNS = {"word_budget": Column("Budget", ".0f"), "pooled_runs": Column("Runs", ".0f")}
 MAIN_COLUMNS = {
     "topics_kept": Column("Topics kept", ".3f"),
     "kl": Column("KL", ".3f"),
@@ -83,7 +84,7 @@ def short(table: pd.DataFrame) -> str:
     ranked_by = table.ranked_by[0]
     columns = MAIN_COLUMNS | {"rouge2": Column("ROUGE-2", ".4f")}
     title = columns.pop(ranked_by, Column(ranked_by, "")).title
-    cells = pd.DataFrame(_ranking_cells(table, title) | _metric_cells(table, columns))
+    cells = pd.DataFrame(_ranking_cells(table, title) | _metric_cells(table, SWEEP_COLUMNS | columns))
     heading = f"ranked by {ranked_by}, the best first. A lower KL is closer, and † marks a control."
     if "word_budget" in table:
         heading += f" {UNEQUAL_BUDGETS}"
@@ -123,6 +124,7 @@ def _leaderboard(results: Results, about: dict[str, Any], board: str) -> Shown:
 
     cells = _ranking_cells(table, title)
     cells["Median"] = _formatted(_of_metric(results[board], ranked_by, "median", table.system), ".3f")
+    cells |= _metric_cells(table, SWEEP_COLUMNS)
     for metric, column in columns.items():
         if metric in table:
             counts = _of_metric(results[board], metric, "n", table.system)
@@ -301,7 +303,6 @@ def _ranking_cells(table: pd.DataFrame, title: str) -> dict[str, list[str]]:
         "System": [f"{row['system']}†" if row["role"] == "control" else row["system"] for row in rows],
         "Rank": [_rank_range(row["rank_from"], row["rank_to"]) for row in rows],
         title: [with_interval(*(row[row["ranked_by"] + part] for part in ("", "_low", "_high"))) for row in rows],
-        **{heading: _formatted(table[name], ".0f") for name, heading in SWEEP_COLUMNS.items() if name in table},
     }
 
 

@@ -16,6 +16,7 @@ LONGEST_ID = 30  # The title shows this many characters of the cluster's id.
 
 # Sizes are in inches.
 DISTANCES_MARGINS_HEIGHT = 1.4
+TITLE_LINE_HEIGHT = 0.12
 ALL_PANELS_WIDTH = 5.6
 KEYWORDS_MARGINS_HEIGHT = 1.1
 KEYWORDS_ROW_HEIGHT = 0.16
@@ -25,7 +26,8 @@ FEWEST_PANELS = 3  # The figure is no taller for fewer panels than for this many
 
 def draw(figure: Figure, heatmap: pd.DataFrame, keywords: pd.DataFrame, dataset: str, gold: str) -> None:
     panel_side = ALL_PANELS_WIDTH / max(heatmap.system.nunique(), FEWEST_PANELS)
-    distances_height = DISTANCES_MARGINS_HEIGHT + panel_side
+    label_lines = max(len(wrapped(system).splitlines()) for system in heatmap.system.unique())
+    distances_height = DISTANCES_MARGINS_HEIGHT + TITLE_LINE_HEIGHT * label_lines + panel_side
     keywords_height = KEYWORDS_MARGINS_HEIGHT + KEYWORDS_ROW_HEIGHT * keywords.system.nunique()
     figure.set_size_inches(PAGE, distances_height + keywords_height)
     grid = figure.add_gridspec(2, height_ratios=[distances_height, keywords_height])
