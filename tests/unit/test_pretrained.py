@@ -125,10 +125,11 @@ def test_both_engines_write_the_same_and_record_what_they_read(family, tmp_path)
 
 
 @pytest.mark.parametrize("options", [{"beam": 1}, {"engine": "ctranslate2"}, {"precision": "int8"}])
-def test_a_model_with_beams_gets_ctranslate2_only_by_the_users_choice(options, tmp_path):
+def test_a_model_with_beams_gets_ctranslate2_only_by_the_users_choice(options, tmp_path, caplog):
     writer = writer_for(save("bart", tmp_path, generation=BEAMS), **options)
     assert type(writer.batcher.engine) is WithCTranslate2
     assert len(list(written(writer, [["river"], ["goal"]], 6))) == 2
+    assert ("int8 can make a model invent" in caplog.text) == ("precision" in options)
 
 
 def test_options_that_rule_ctranslate2_out_need_no_conversion_and_options_that_clash_are_refused(tmp_path):

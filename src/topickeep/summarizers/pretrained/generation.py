@@ -80,6 +80,8 @@ def _engine(options: "Pretrained", folder: Path, settings: Settings, work: Workl
     if work.model and (work.model / CONVERTED).exists():
         fault = ctranslate2_fault(settings.precision)
         if fault is None:
+            if settings.precision == "int8":
+                log.warning("int8 can make a model invent facts that it would not in float32. Check its summaries.")
             return WithCTranslate2(work.model / CONVERTED, settings)
         if options.insists_on_ctranslate2():
             raise InputError(fault)
