@@ -154,6 +154,7 @@ def test_shuffling_depends_on_the_seed_and_the_cluster_alone(chat):
         ({"long_input": "select", "selector": "lexrnk"}, "selector: unknown method 'lexrnk'. Did you mean 'lexrank'"),
         ({"long_input": "select", "selector": "summpip"}, "selector: 'summpip' cannot rank sentences"),
         ({"long_input": "select", "selector": {"method": "mmr", "diverse": 1}}, "selector: unknown key 'diverse'"),
+        ({"long_input": "select", "selector": {"diversty": 1}}, "unknown key 'diversty'. Did you mean 'diversity'?"),
     ],
 )
 def test_options_that_cannot_work_are_refused_with_their_cause(options, message):

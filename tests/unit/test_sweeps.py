@@ -98,6 +98,12 @@ def test_each_seed_trains_once_and_its_runs_share_a_row():
     assert fanout.rows("news")["hi_map_beam-4"] == {seed: f"hi_map_beam-4_seed-{seed}" for seed in "123"}
 
 
+def test_a_selectors_seed_makes_runs_of_a_model_that_does_not_sample():
+    options = f"{SERVER}, input_tokens: 99, long_input: select, selector: {{method: random}}"
+    fanout = fanout_of(f"a: {{{options}, sweep: {{selector.seed: [1, 2]}}}}")
+    assert [fanout.systems("news")[run].selector.seed for run in fanout.rows("news")["a"].values()] == [1, 2]
+
+
 def test_rows_share_a_download_and_a_conversion():
     four = fanout_of("a: {method: pretrained, model: org/m, sweep: {beam: [1, 4], words: [50, 100]}}")
     assert [use.step.rule for use in four.steps.values()] == ["fetch_model", "convert"]

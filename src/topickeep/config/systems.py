@@ -131,7 +131,8 @@ def _without_idle_seeds(runs: dict[str, SystemRun]) -> dict[str, SystemRun]:
 
 
 def _is_seed(option: str) -> bool:
-    return option.rpartition(".")[2] == "seed"
+    """Whether it is the system's own. A selector's seed changes what even a greedy model reads."""
+    return option.rpartition(".")[2] == "seed" and option != "selector.seed"
 
 
 def _why_seed_is_idle(run: SystemRun) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from topickeep.core import plugins
-from topickeep.core.errors import InputError, at
+from topickeep.core.errors import InputError, at, suggest
 from topickeep.summarizers import Cluster, Explained, Extractive, Summarizer, Workload
 from topickeep.summarizers._long_inputs.merging import merged
 from topickeep.summarizers._long_inputs.selecting import from_selections
@@ -18,15 +18,18 @@ DEFAULT_SELECTOR = "mmr"
 
 
 def _load_selector(typed: Any) -> Any:
-    """From a method's name, or from its options with `method` among them."""
+    """From a method's name, or from its options. Without `method` among them, they are the default's."""
     if not isinstance(typed, str | Mapping):
         return typed
     options = {"method": typed} if isinstance(typed, str) else dict(typed)
-    method = str(options.pop("method", ""))
+    method = str(options.pop("method", DEFAULT_SELECTOR))
     with at("selector"):
         selector = plugins.find(Summarizer, method, "method")
         if not issubclass(selector, Extractive) or selector.learns or selector.annotated:
             raise InputError(f"'{method}' cannot rank sentences by itself, as lexrank, textrank, mmr and sumy do.")
+        for key in map(str, options):
+            if key not in selector.model_fields:
+                raise InputError(f"unknown key '{key}'. {suggest(key, ['method', *selector.model_fields])}")
     return selector.model_validate(options)
 
 
