@@ -24,13 +24,13 @@ class Batch(NamedTuple):
 
     def pinned(self) -> Self:
         """In memory that a card can copy from while the host goes on."""
-        return self._make(tensor.pin_memory() for tensor in self)
+        return type(self)(*(tensor.pin_memory() for tensor in self))
 
     def rows(self, start: int, stop: int) -> Self:
-        return self._make(tensor[start:stop] for tensor in self)
+        return type(self)(*(tensor[start:stop] for tensor in self))
 
     def to(self, device: str) -> Self:
-        return self._make(tensor.to(device, non_blocking=True) for tensor in self)
+        return type(self)(*(tensor.to(device, non_blocking=True) for tensor in self))
 
 
 def collate(examples: Sequence[Example], vocabulary: Vocabulary, device: str, bucketed: bool = False) -> Batch:
