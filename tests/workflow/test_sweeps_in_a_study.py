@@ -35,3 +35,4 @@ def test_a_sweep_gives_rows_pools_its_seeds_and_makes_only_what_is_new(project):
         ["random", "random_seed-1", "seed", 1],
     ]
     assert b"The rows have budgets of 20 and 40 words." in project.results()["findings.md"]
+    assert b"| Topics kept | Median | Budget | Runs | KL |" in project.results()["findings.md"]
