@@ -11,6 +11,7 @@ import numpy as np
 
 from topickeep.core.records import Cluster
 from topickeep.text.junk.detector import find_junk
+from topickeep.text.junk.prefixes import without_prefixes
 from topickeep.text.junk.unfit import unfit_for_summary
 from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
@@ -25,7 +26,10 @@ class LeftOut:
     @classmethod
     def of(cls, clusters: Sequence[Cluster]) -> Self:
         sources = Tokenized.of([cluster.documents for cluster in clusters], split_sentences)
-        is_unfit = unfit_for_summary(sources, find_junk(sources))  # (the sentences of all clusters,)
+        as_quoted = [
+            sentence for cluster in clusters for text in cluster.documents for sentence in without_prefixes(text)
+        ]
+        is_unfit = unfit_for_summary(sources, find_junk(sources), as_quoted)  # (the sentences of all clusters,)
         starts = sources.group_sentences
         places = {}
         for cluster, start, stop in zip(clusters, starts[:-1], starts[1:], strict=True):
@@ -34,15 +38,21 @@ class LeftOut:
         return cls(places)
 
     def documents(self, cluster: Cluster) -> list[str]:
-        """The cluster's documents without those sentences. A document that has no other is gone."""
+        """The cluster's documents without those sentences and without prefixes. One with nothing left is gone."""
+        documents = []
+        for text, sentences in zip(cluster.documents, self.sentences(cluster), strict=True):
+            is_untouched = sentences == split_sentences(text)
+            documents.append(text if is_untouched else "\n\n".join(filter(None, sentences)))
+        return list(filter(None, documents))
+
+    def sentences(self, cluster: Cluster) -> list[list[str]]:
+        """Each document's sentences as a summary may quote them. One that is left out is the empty string."""
         unfit_places = set(self.places.get(cluster.id, []))
         places = count()
         documents = []
         for text in cluster.documents:
-            sentences = split_sentences(text)
-            kept = [sentence for sentence in sentences if next(places) not in unfit_places]
-            documents.append(text if kept == sentences else "\n\n".join(kept))
-        return list(filter(None, documents))
+            documents.append(["" if next(places) in unfit_places else sentence for sentence in without_prefixes(text)])
+        return documents
 
     def save(self, folder: Path) -> None:
         (folder / FILE).write_text(json.dumps(self.places))
