@@ -210,6 +210,43 @@ def test_only_run_2_reads_the_title(explain):
     assert explain(title="Cracked spillway", options={"run": 1}) == explain(options={"run": 1})
 
 
+CAPTION = "Ann Lee, left, walks past the broken dam in the flooded valley on Monday, May 2, 2016."
+PAGE = Cluster("page", [f"{CAPTION}\n\nLIMA, Peru (AP) — {FLOOD} {RESCUE}", f"{BLAME} {WHEN}"])
+
+
+def test_a_caption_is_left_out_and_a_dateline_cut_unless_as_published(explain):
+    assert set(explain(40, PAGE).summary.split("\n")) <= {FLOOD, RESCUE, BLAME, WHEN}
+    assert FLOOD in explain(40, PAGE).summary.split("\n")
+    assert CAPTION in explain(100, PAGE, {"as_published": True, "max_overlap": 1}).summary
+
+
+def test_the_summary_opens_on_the_event_that_the_documents_lead_with(explain):
+    event = "A cracked dam burst above the town of Lima on Monday and flooded the whole valley."
+    aside = "Ann Lee thanked Ann Lee Ltd for Lee Park."
+    retold = "Hundreds of people fled after a dam burst and flooded a valley."
+    filler = "Ann Lee met reporters at noon in Lee Park. Ann Lee praised Lee Park workers for their speed."
+    cluster = Cluster("dam", [f"{RESCUE} {event} {WHEN} {aside} {filler} {filler.replace('noon', 'dusk')}", retold])
+    assert "burst" not in explain(18, cluster, {"as_published": True}).summary
+    assert "burst" in explain(18, cluster).summary.split("\n")[0]
+
+
+def test_nobody_is_named_by_surname_before_being_introduced(explain):
+    bare = "Miller blamed the cracked spillway for the flood in the valley."
+    full = "Mayor John Miller ordered every family out of the lower town."
+    lines = explain(30, Cluster("dam", [f"{bare} {RESCUE}", f"{WHEN} {full} {FLOOD}"])).summary.split("\n")
+    assert len(lines) > 1
+    assert bare not in lines or full in lines[: lines.index(bare)]
+
+
+def test_a_fact_that_another_document_updates_is_left_out(explain):
+    stale = "A boy from Orofino is still missing after the school prom, his family fears."
+    update = "The Orofino boy who left the prom was found safe at a house on Tuesday."
+    cluster = Cluster("boy", [f"{update} {RESCUE}", f"{stale} {FLOOD}"])
+    assert stale in explain(100, cluster, {"as_published": True}).summary
+    assert stale not in explain(100, cluster).summary
+    assert update in explain(100, cluster).summary
+
+
 @pytest.mark.parametrize("options", [{"run": 1}, {"run": 2}, {"run": 2, "dimensions": 3}])
 def test_an_update_avoids_what_was_told_unless_it_is_off(explain, options):
     first = explain(options=options)

@@ -25,8 +25,8 @@ datasets:
              rating_pyramid: 0.158, rating_scus: 1.886, rating_readability: 2.205, rating_responsiveness: 1.727}
 
 systems:
-  run1: {method: guided, run: 1, compare_with: all}
-  run2: {method: guided, run: 2, compare_with: all}
+  run1: {method: guided, run: 1, compare_with: all, as_published: true}
+  run2: {method: guided, run: 2, compare_with: all, as_published: true}
 
 metrics: [rouge2_recall, rougeSU4_recall, be_recall]
 rouge: {preset: tac}

@@ -44,6 +44,9 @@ class Guided(Summarizer):
     compare_with: PositiveInt | Literal["all"] = Field(
         5, description="How many of the nearest earlier sentences a candidate is compared with. The paper takes `all`."
     )
+    as_published: bool = Field(
+        False, description="Walk as the paper does: keep likely junk and stale facts, and open on any sentence."
+    )
     dimensions: int | None = Field(None, gt=0, description="Reduce run 2's LSA to so many; the paper does not.")
 
     @model_validator(mode="after")
@@ -54,8 +57,10 @@ class Guided(Summarizer):
 
     def train(self, work: Workload, folder: Path) -> None:
         from topickeep.summarizers.guided.signatures import Background
+        from topickeep.text.junk import LeftOut
 
         Background.count(work.clusters).save(folder)
+        LeftOut.of(work.clusters).save(folder)
 
     def summarize_all(self, work: Workload) -> Iterator[Explained]:
         from topickeep.summarizers.guided.pipeline import Pipeline

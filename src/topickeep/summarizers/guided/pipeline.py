@@ -1,7 +1,7 @@
 """The steps of section 2, in order, for one cluster."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from topickeep.core.records import Cluster, Sentence
 from topickeep.summarizers import Explained, Reason, Workload
-from topickeep.summarizers.guided import Guided, aspects, novelty
+from topickeep.summarizers.guided import Guided, aspects, editing, novelty
 from topickeep.summarizers.guided.categories import questions, read_categories
 from topickeep.summarizers.guided.edges import Edges
 from topickeep.summarizers.guided.features import Cues, Feature, mix, title_matches
@@ -21,7 +21,11 @@ from topickeep.summarizers.guided.signatures import Background, count_terms
 from topickeep.summarizers.guided.walk import Visit, walk
 from topickeep.text.annotation.wordnet import WordNet
 from topickeep.text.budget import choose, count_words, extract
+from topickeep.text.junk import LeftOut
+from topickeep.text.openings import Openings
 from topickeep.text.sentences import split_all
+
+LEAD_SHARE = 0.4  # Where there are questions to answer, the lead may take this share of the budget at most.
 
 open_wordnet = cache(WordNet)  # Opening it takes seconds.
 
@@ -43,10 +47,13 @@ class Pipeline:
         self.categories = read_categories(options.categories)
         self.cues = Cues(options.cue_words)
         self.background = Background.load(work.model)
+        self.left_out = LeftOut.load(work.model)
         self.thesaurus = Thesaurus(open_wordnet(work.wordnet), options.senses)
 
     def summarize(self, cluster: Cluster, words: int) -> Explained:
-        sentences = usable_sentences(cluster, words)
+        is_edited = not self.options.as_published
+        documents = editing.quotable(cluster, self.left_out) if is_edited else cluster.annotation.documents
+        sentences = usable_sentences(documents, words, editing.reads_alone if is_edited else stands_alone)
         if not sentences:
             return Explained("", [])
 
@@ -59,7 +66,13 @@ class Pipeline:
 
         # The first sentences of the walk are the candidates. A `place` is a position among them.
         edges = Edges(nodes.stems, nodes.expanded_stems)
-        visits = first_visits(walk(weights, edges, self.options.max_overlap), sentences, self.options.pool * words)
+        openings = Openings(cluster.documents)
+        title = cluster.title if self.options.run == 2 and self.options.title_weight else ""
+        lead = editing.lead(documents, title, sentences, openings) if is_edited else None
+        if lead is not None and cluster_aspects and count_words(sentences[lead].text) > LEAD_SHARE * words:
+            lead = None
+        all_visits = walk(weights, edges, self.options.max_overlap, start=lead)
+        visits = first_visits(all_visits, sentences, self.options.pool * words)
         candidates = [sentences[visit.node].text for visit in visits]
 
         # An update prefers the candidates that are new.
@@ -69,10 +82,18 @@ class Pipeline:
         else:
             ranking = novelty.novel_first(earlier_similarity, self.options.novel_share)
 
+        # Fill the budget.
+        if lead is not None:
+            ranking.sort(key=lambda place: editing.retells(visits[place].node, lead, nodes.stems))
+        if is_edited:
+            chosen = fill_budget_readably(candidates, visits, ranking, words, lead, openings)
+        else:
+            chosen = fill_budget(candidates, visits, ranking, words)
+
         reasons = []
-        for place, text in fill_budget(candidates, visits, ranking, words):
+        for place, text in chosen:
             node = visits[place].node
-            why = [_explain_visit(visits[place], place), _explain_weight(node, weights, weight_parts)]
+            why = [_explain_visit(visits[place], place, lead), _explain_weight(node, weights, weight_parts)]
             if earlier_similarity is not None:
                 why.append(f"similarity to earlier documents {earlier_similarity[place]:.2f}")
             covered_aspects = [cluster_aspects[index].name for index in np.flatnonzero(matches.covered[node])]
@@ -120,17 +141,19 @@ class Pipeline:
         return novelty.by_lsa(candidates, earlier_sentences, self.options.dimensions, nearest)
 
 
-def usable_sentences(cluster: Cluster, words: int) -> list[Sentence]:
+def usable_sentences(
+    documents: list[list[Sentence]], words: int, is_readable: Callable[[Sentence], bool]
+) -> list[Sentence]:
     """The sentences that fit the budget and stand alone. If those cannot fill it, all that have a word."""
     with_words = []
     readable = []
     readable_words = 0
-    for sentence in chain.from_iterable(cluster.annotation.documents):
+    for sentence in chain.from_iterable(documents):
         length = count_words(sentence.text)
         if length == 0:
             continue
         with_words.append(sentence)
-        if length <= words and stands_alone(sentence):
+        if length <= words and is_readable(sentence):
             readable.append(sentence)
             readable_words += length
     return readable if readable_words >= words else with_words
@@ -157,12 +180,29 @@ def fill_budget(candidates: list[str], visits: list[Visit], ranking: list[int], 
     return [(place, candidates[place]) for place in chosen_places]
 
 
+def fill_budget_readably(
+    candidates: list[str], visits: list[Visit], ranking: list[int], words: int, lead: int | None, openings: Openings
+) -> list[tuple[int, str]]:
+    """Like `fill_budget`, but the lead or another opener comes first, and nobody is named before being introduced."""
+    ranking = editing.opener_first(ranking, lambda place: openings.allows(candidates[place]))
+    while True:
+        chosen = fill_budget(candidates, visits, ranking, words)
+        chosen.sort(key=lambda choice: visits[choice[0]].node != lead)
+        chosen = editing.opener_first(chosen, lambda choice: openings.allows(choice[1]))
+        stranger = editing.first_stranger([text for _, text in chosen], openings)
+        if stranger is None:
+            return chosen
+        ranking.remove(chosen[stranger][0])
+
+
 def _mean_weight(stems: set[str], signature: dict[str, float]) -> float:
     total = math.fsum(signature[stem] for stem in stems)  # An exact sum does not depend on the set's order.
     return total / max(len(stems), 1)
 
 
-def _explain_visit(visit: Visit, place: int) -> str:
+def _explain_visit(visit: Visit, place: int, lead: int | None) -> str:
+    if visit.node == lead:
+        return f"step {place + 1}, the lead"
     if visit.probability is None:
         return f"step {place + 1}, the heaviest left"
     return f"step {place + 1}, P = {visit.probability:.2f}"

@@ -18,16 +18,20 @@ class Visit(NamedTuple):
     probability: float | None  # of the step that led here; None where the walk starts
 
 
-def walk(weights: NDArray[np.float64], edges: Edges, max_overlap: float) -> Iterator[Visit]:
+def walk(weights: NDArray[np.float64], edges: Edges, max_overlap: float, start: int | None = None) -> Iterator[Visit]:
     """Visit each sentence at most once. Where no edge leads on, the walk starts again.
 
     A retelling of the last sentence would always be the likeliest step, so those above `max_overlap` are passed over.
+    Without a `start`, the walk begins at the heaviest sentence, as the paper's does.
     """
     available = np.ones(len(weights), bool)
     attraction = np.zeros(len(weights))  # each sentence's weight times its similarity to the last one visited
     while available.any():
         alpha = attraction.sum()  # equation 3
-        if alpha:
+        if start is not None and available[start]:
+            node = start
+            yield Visit(node, None)
+        elif alpha:
             probabilities = attraction / alpha  # equation 2
             node = _best(probabilities)
             yield Visit(node, float(probabilities[node]))
