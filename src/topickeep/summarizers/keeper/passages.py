@@ -1,9 +1,12 @@
 """Passages are what a summary is built from: one wording of a sentence, or of a short chain of sentences."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from topickeep.summarizers.keeper.mending import Mended, mended
 from topickeep.summarizers.keeper.reading import Reading
 from topickeep.summarizers.keeper.trimming import wordings
 from topickeep.text.budget import SHORTEST_FILLER, count_words
@@ -32,16 +35,13 @@ def passages(reading: Reading, sentence_numbers: Iterable[int], budget: int) -> 
     worded: list[Passage] = []
     unworded: list[Passage] = []
     previous: list[Passage] = []
-    for number in sorted(sentence_numbers):
-        current = _passages_ending_with(reading, number, previous)
+    for sentence in _whole_sentences(reading, set(sentence_numbers)):
+        current = _passages_ending_with(reading, sentence, previous)
         fitting = [passage for passage in current if passage.words <= budget]
         if fitting:
             worded += fitting
         else:
-            sentence = reading.sentences[number]
-            length = count_words(sentence)
-            if 0 < length <= budget:
-                unworded.append(Passage(number, number, sentence, length))
+            unworded += _as_they_are(reading, sentence, budget)
         previous = current
 
     # Passages that start with the same sentence exclude each other, so only one of them is counted.
@@ -51,27 +51,42 @@ def passages(reading: Reading, sentence_numbers: Iterable[int], budget: int) -> 
     return sorted(worded + unworded)
 
 
-def _passages_ending_with(reading: Reading, number: int, previous: Sequence[Passage]) -> list[Passage]:
-    """The sentence's wordings. If it points back, each is joined to a passage of `previous` that leads up to it."""
-    alone = []
-    for text in wordings(reading.sentences[number]):
-        length = count_words(text)
-        if length >= SHORTEST_FILLER:
-            alone.append(Passage(number, number, text, length))
-    if not alone or not POINTING_BACK.match(alone[0].text):
-        return alone
-
-    chains = []
-    for before in previous[:WORDINGS_CHAINED]:
-        if _can_follow(reading, before, number):
-            chains += [_joined(before, after) for after in alone]
-    return chains
+def _whole_sentences(reading: Reading, wanted: set[int]) -> Iterator[Mended]:
+    """The mended sentences that have only wanted pieces, numbered as in the reading."""
+    start = 0
+    for sentence_count in np.bincount(reading.documents).tolist():
+        for first, last, text in mended(reading.sentences[start : start + sentence_count]):
+            if wanted.issuperset(range(start + first, start + last + 1)):
+                yield Mended(start + first, start + last, text)
+        start += sentence_count
 
 
-def _can_follow(reading: Reading, before: Passage, number: int) -> bool:
-    same_document = reading.documents[number] == reading.documents[before.last]
-    comes_next = reading.places[number] == reading.places[before.last] + 1
-    chain_length = number - before.first + 1
+def _as_they_are(reading: Reading, sentence: Mended, budget: int) -> Iterator[Passage]:
+    for number in range(sentence.first, sentence.last + 1):
+        length = count_words(reading.sentences[number])
+        if 0 < length <= budget:
+            yield Passage(number, number, reading.sentences[number], length)
+
+
+def _passages_ending_with(reading: Reading, sentence: Mended, previous: Sequence[Passage]) -> list[Passage]:
+    """The sentence's wordings. One that points back is joined to each passage of `previous` that leads up to it."""
+    current = []
+    for text in dict.fromkeys(wordings(sentence.text)):
+        alone = Passage(sentence.first, sentence.last, text, count_words(text))
+        if alone.words < SHORTEST_FILLER:
+            continue
+        if POINTING_BACK.match(text):
+            leading = [before for before in previous[:WORDINGS_CHAINED] if _can_follow(reading, before, alone)]
+            current += [_joined(before, alone) for before in leading]
+        else:
+            current.append(alone)
+    return current
+
+
+def _can_follow(reading: Reading, before: Passage, after: Passage) -> bool:
+    same_document = reading.documents[after.first] == reading.documents[before.last]
+    comes_next = reading.places[after.first] == reading.places[before.last] + 1
+    chain_length = after.last - before.first + 1
     return bool(same_document and comes_next and chain_length <= LONGEST_CHAIN)
 
 

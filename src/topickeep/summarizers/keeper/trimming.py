@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from topickeep.summarizers.keeper.quotations import in_quotation, outside_quotations, with_quotation_closed
-from topickeep.text.budget import count_words
+from topickeep.summarizers.keeper.clauses import AUXILIARIES, FINITE, REPORTING, is_whole, unfinished_spans
+from topickeep.summarizers.keeper.quotations import in_quotation, masked
 from topickeep.text.language import ENGLISH, language
+from topickeep.text.openings import points_back
 
 LONGEST_SENTENCE = 1200  # characters
-SHORTEST_CUT = 9  # A cut must leave so many words.
+LONGEST_ENDING = len('u.s. \') " ')
+LONGEST_WORD = 20  # characters
+SHORTEST_CUT = 8  # A cut must leave so many words.
 
-# Verbs. These few are enough to tell a clause from a long subject.
-AUXILIARIES = "is|are|was|were|has|have|had|will|would|can|could|may"
-PAST = r"said|says|told|took|made|went|came|began|found|got|gave|won|left|wrote|[a-z]{3,}(?<!e)ed"
-VERB = re.compile(rf"\b(?:{AUXILIARIES}|{PAST})\b")
+SURE_VERB = rf"(?:{'|'.join(sorted(AUXILIARIES | REPORTING | FINITE))})\b"
+VERB = rf"\b(?:is|are|was|were|has|have|had|will|would|can|could|said|says|told|[a-z]{{3,}}(?<!e)ed)\b"
 
 # Whether a sentence can be used at all.
 FINISHED = re.compile(
@@ -30,7 +31,7 @@ FIRST_PERSON = re.compile(  # "We" is not here, since that is how an abstract re
 
 # What is always taken from its start.
 LONE_DASH = r"(?: ?[—–] ?| --? )(?!.*(?:[—–]|--))"  # A pair of dashes would mark an aside.
-TEXT_WITHOUT_A_CLAUSE = rf"""(?:(?!{VERB.pattern}|[Ww]e )(?:[^"“”.!?]|\.(?! [^(]))){{0,100}}?"""
+TEXT_WITHOUT_A_CLAUSE = rf"""(?:(?!{VERB}|[Ww]e )(?:[^"“”.!?]|\.(?! [^(]))){{0,100}}?"""
 DATELINES = [
     # A place and a source before a lone dash: "LIMA (AP) —".
     rf"{TEXT_WITHOUT_A_CLAUSE}\( ?[\w. ]{{2,20}}\){LONE_DASH}",
@@ -48,46 +49,75 @@ DATELINE = "|".join(DATELINES)
 CONNECTIVE = r"(?i:(?:but|and|yet),? |(?:however|meanwhile|still|also|instead|in addition|indeed|moreover), )"
 OPENER = re.compile(f"(?:{DATELINE}|{CONNECTIVE})+")
 
-# What may be taken from its start, its middle and its end.
+# The patterns below read a sentence in lower case, with its quotations masked.
+DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day(?: (?:morning|afternoon|evening|night))?"
+OCCASION = r"(?:in|at|during) an? (?:[\w-]+ )?(?:statement|interview|e-?mail|(?:news|press) (?:conference|release|briefing))"
+SAYING = r"(?:said|says?|told|tells|wrote|writes|added|reports?|reported|announced|confirmed)\b"
+
+# What may be taken from its start and its middle.
 INTRODUCTION = re.compile(
-    r"""(?:After|Although|Despite|During|Following|Though|While|In an?|At an?|On \w+day) [^,"“”()]+, """
-    r"(?=(?:the|an?) [^,]+$|[^,]{40,}$)"  # The rest has no comma, and starts with an article or is long.
-    r"(?!(?:and|but|or|who|which|with|\w+ing) )"  # The rest does not carry on the introduction.
+    rf"(?:(?:after|despite|following) [^,\"()]+|(?:on|early|late) {DAY}|{OCCASION}[^,\"()]*(?=,[^,]* {SAYING})), "
+    r"(?=(?:the|an?|he|she|they|police) [^,]+$|[^,]{40,}$)"  # The rest has no comma, and starts a subject or is long.
+    r"(?!(?:and|but|or|who|which|with|when|where|\w+ing|\w+ed) )"  # The rest does not carry on the introduction.
 )
 ASIDE = re.compile(
-    r""" \([^()"“”]*\)(?=[ ,.])"""  # in brackets
-    r"""| (—|–|--) [^—–"“”]{3,120}? \1(?= )"""  # between dashes
-    r"""|(?<![\d,]), (?:\d\d|(?:\d\d, )?(?:which|who) [^,"“”]+(?=,[^,]*$)),"""  # an age or a clause between commas,
-    rf"(?= {VERB.pattern})"  # if the verb comes next
+    r' \((?! ?(?:except|exclud|not|but|if|unless|alleg|so far))[^()"]*\)(?=[ ,.])'  # in brackets
+    r'| (—|–|--) (?!but|not|if|or)[^—–"]{3,120}? \1'  # between dashes,
+    rf"(?= (?:{SURE_VERB}|\w+ed |(?:to|that|in|on|at|for|from) ))"  # if the sentence plainly carries on
 )
-LATER_CLAUSE = re.compile(
-    r"(?:, (?:which|who|whose|where|with|and (?:he|she|they|it|the)|including|adding|saying|noting|citing|leaving"
-    r"|making|prompting|calling)"
-    r"|,? (?:while|after|during|because|following|amid|despite|in order to|in an effort to)"
-    r"|;) "
+# A subject, and then between commas an age, a clause or a description. The verb comes next.
+SUBJECT_ASIDE = re.compile(
+    r'(?!(?:in|on|at|for|with|by|as|if|when|after|before|while|according|last|this|now|\w+ing|\w+ly) )[^,"]+'
+    r'(?P<aside>, (?:\d\d(?:, of [^,"]+)?|(?:\d\d, )?(?:which|who|whose|an?|the) [^,"]+),)'
+    rf'(?= (?:also |later |\w+ly )?(?:{SURE_VERB}|\w+ed (?:an?|the|his|her|that) ))'
 )
-LATER_CLAUSE_OR_COMMA = re.compile(rf"{LATER_CLAUSE.pattern}|,(?= |$)")
 
-# Whether what is left can stand alone.
-SUBORDINATOR = re.compile(
-    r"\b(?:that|who|whose|which|what|when|where|how|if|while|although|though|after|before|as|since|because|between)\b",
-    re.IGNORECASE,
+# What may be taken from its end.
+ATTRIBUTION = re.compile(rf', (?:according to [^,"]+|(?:[\w.\'’-]+ ){{1,6}}{SAYING}(?: (?:on )?{DAY}| {OCCASION})?)\.$')
+SET_APART = (  # Punctuation shows that these only add to what went before.
+    r", (?:which|who|whose|where|including|with|and (?:he|she|they|it)|because|while|after|amid|despite"
+    r"|(?!accord|depend|assum|barr|pend|provid|exclud|dur|morn|even|noth|some|any|every|beij|wyom)[a-z]{3,}ing"
+    r"(?= (?:an?|the|that|to|his|her|their|its?|him|them|he|she|they|at|in|more) ))"
+    r"|(?<!&amp)(?<!&quot)(?<![#\d]\d\d);"
 )
-REPORTING = re.compile(r"\b(?:said|says?|told|believes?|thinks?|claim(?:ed|s)|shows?)\b(?! in an? | to | at )")
-RELATIVE = re.compile(r"[^,] (?:who|whose|which) [^,]*$")  # Its noun may be a subject whose verb is still to come.
+DESCRIPTION = r', (?=an? |the [^,]* (?:of|at|for) )(?=(?:(?! and | or )[^,])+$)'
+ATTACHED = (  # These may limit what went before.
+    r" (?:while|after|during|because|amid|despite|following(?= an? | the )|in order to|in an (?:effort|attempt) to"
+    rf"|and (?:he|she|they|was|were|has|had|is|will))"
+    rf"|(?:(?<=said)|(?<=says)|(?<=wrote)|(?<=day)) {OCCASION}"
+)
+LINK = re.compile(rf"(?:{SET_APART}|(?P<attached>{ATTACHED}))(?= )|(?P<description>{DESCRIPTION})")
+# A sentence that was cut off can be saved at more places.
+LAST_RESORT = (
+    r", (?:but|and|as|when|though|although|before)(?= |$)|,(?= \w*$|$)| (?:—|–|--)(?= |$)"
+    rf"|(?P<weak> (?:when|before|but|where|near|outside)(?= |$)|(?:(?<=day)|(?<=night)|(?<=morning)) (?:in|at|as|and|on|with)(?= |$))"
+)
+LINK_IF_CUT_OFF = re.compile(rf"(?:{SET_APART}|(?P<attached>{ATTACHED}))(?= |$)|{LAST_RESORT}")
+SPEAKER_AFTER_QUOTATION = re.compile(rf'"#+" (?:[\w.-]+ ){{1,3}}(?:said|says|wrote|added)(?=$|,| in| at| on| during)')
+END_OF_QUOTATION = re.compile(r'[.…] ?["”] (?!(?:\w+ ){0,3}(?:said|says|wrote)[.,]|said |says )(?=[a-z])')
+
+# Whether what is left says what the whole did.
 DANGLING = re.compile(  # a last word that needs more after it, or punctuation
-    rf"(?:\b(?:\w+ly|and|or|but|that|the|a|to|of|{AUXILIARIES}|be|been|comes?|came|just|even|soon|long|not|said|says"
-    r"|(?:second|minute|hour|day|week|month|year|decade|moment)s?)|\W)$",
-    re.IGNORECASE,
+    r"(?:\b(?:\w+ly|and|or|but|that|the|an?|to|of|in|on|for|with|from|is|are|was|were|has|have|had|be|been|just|even|soon"
+    r"|long|not|right|well|all|named|both|part|times?|\w+ing"
+    r"|(?:second|minute|hour|day|week|month|year|decade|moment)s?)|[^\w\")%])$"
 )
-NEGATION = re.compile(r"\b(?:not|no|never|only)\b|n['’]t\b", re.IGNORECASE)
+# "He was not hurt during the raid" does not say that he was not hurt. Nor do these hold without their conditions.
+CONDITIONAL = re.compile(
+    r"\b(?:not|no|never|only|few|first|last|second|third|most|more|less|worst|\w{3,}est|if|whether|would|could|should"
+    r"|can|may|might|must|will|is|are|comes?|came|happened|occurred|began|made|between|both|denied|denies)\b|n['’]t\b"
+)
+RESERVATION = re.compile(r"\b(?:but|though|although|unless|if|except|according to|alleg\w+|only to)\b")
+# The main clause goes on after an insertion: "treats the death of a man, who was 80, as murder".
+RESUMED = re.compile(r".[^,]*(?:,[^,]*)?, (?:as|to|of|for|on|in|at|from|by|into|that|an? |[a-z]+s (?:to|an?|the|in|at))\b")
+PAIRED = re.compile(r"\b(?:not only|either|neither|the more|so \w+ that)\b")
 
 
 def wordings(sentence: str) -> Iterator[str]:
     """The ways to word the sentence, the fullest first.
 
-    It always loses its dateline or connective. It may also lose its asides, and then its introduction, and each of
-    those three forms may be cut before a later clause. A quotation is never changed.
+    It always loses its dateline or connective. It may also lose its asides and its introduction, and either form may be
+    cut before a later clause. A quotation is never changed, and a source named at the end stays.
     A fragment or an unattributed "I" has no wording.
     """
     if len(sentence) > LONGEST_SENTENCE:
@@ -97,14 +127,32 @@ def wordings(sentence: str) -> Iterator[str]:
             yield sentence
         return
 
-    full = with_quotation_closed(_capitalised(_without_start(OPENER, sentence)))
-    if FIRST_PERSON.search(outside_quotations(full)):
-        return
-    without_asides = _without_asides(full)
-    main_part = _without_introduction(without_asides)
-    distinct_forms = dict.fromkeys([full, without_asides, main_part])
-    for form in distinct_forms:
-        yield from _endings(form)
+    full = _capitalised(_without_start(OPENER, sentence))
+    parts = _run_on_parts(full)
+    if not FIRST_PERSON.search(masked(full)):
+        if FINISHED.search(full[-LONGEST_ENDING:]) and not in_quotation(full):
+            yield full
+        if not parts:
+            yield from _shorter(full)
+    for part in parts:
+        yield from wordings(part)
+
+
+def _run_on_parts(text: str) -> list[str]:
+    """The text's two parts, if the splitter has run on past the end of a quotation, as it does in lower-cased text."""
+    for end in END_OF_QUOTATION.finditer(text):
+        if not in_quotation(text[: end.end()]):
+            return [text[: end.end()].rstrip(), text[end.end() :]]
+    return []
+
+
+def _shorter(full: str) -> Iterator[str]:
+    yield from _starts(full)
+    lean = _without_introduction(_without_asides(full))
+    if lean != full:
+        if FINISHED.search(lean[-LONGEST_ENDING:]) and not in_quotation(lean):
+            yield lean
+        yield from _starts(lean)
 
 
 def _without_start(pattern: re.Pattern[str], text: str) -> str:
@@ -114,54 +162,70 @@ def _without_start(pattern: re.Pattern[str], text: str) -> str:
 
 def _capitalised(text: str) -> str:
     """A word such as iPhone keeps its spelling."""
-    first_word, _, _ = text.partition(" ")
-    return text[:1].upper() + text[1:] if first_word.islower() else text
+    start = len(text) - len(text.lstrip('"“ '))
+    first_word, _, _ = text[start:].partition(" ")
+    return text[:start] + text[start : start + 1].upper() + text[start + 1 :] if first_word.islower() else text
+
+
+def _plain(text: str) -> str:
+    """What the patterns read. Each character keeps its position, so İ must not become two."""
+    return masked(text).replace("İ", "I").lower()
 
 
 def _without_asides(sentence: str) -> str:
-    def keep_if_quoted(aside: re.Match[str]) -> str:
-        return aside.group() if in_quotation(sentence[: aside.start()]) else ""
-
-    return ASIDE.sub(keep_if_quoted, sentence)
+    for aside in reversed(list(ASIDE.finditer(_plain(sentence)))):
+        sentence = sentence[: aside.start()] + sentence[aside.end() :]
+    subject = SUBJECT_ASIDE.match(_plain(sentence))
+    if subject and not re.search(VERB, sentence[: subject.start("aside")]):
+        return sentence[: subject.start("aside")] + sentence[subject.end("aside") :]
+    return sentence
 
 
 def _without_introduction(sentence: str) -> str:
-    """The introduction stays unless the main clause after it has a verb."""
-    rest = _without_start(INTRODUCTION, sentence)
-    main_clause = SUBORDINATOR.split(rest)[0]
-    return _capitalised(rest) if VERB.search(main_clause) else sentence
+    """The introduction stays if the rest lacks a verb, or needs a name from it."""
+    introduction = INTRODUCTION.match(_plain(sentence))
+    if not introduction:
+        return sentence
+    rest = _capitalised(sentence[introduction.end() :])
+    return rest if is_whole(masked(rest)) and not points_back(rest) else sentence
 
 
-def _endings(sentence: str) -> Iterator[str]:
-    """The sentence itself if it is finished, and then each start of it that can stand alone."""
-    finished = FINISHED.search(sentence)
-    if finished and not in_quotation(sentence):
-        yield sentence
-    # Cutting at any comma saves something of a sentence that was cut off.
-    links = LATER_CLAUSE if finished else LATER_CLAUSE_OR_COMMA
-    for link in links.finditer(sentence):
-        head = sentence[: link.start()]
-        if _can_end(head, link.group()):
-            yield f"{head}."
+def _starts(sentence: str) -> Iterator[str]:
+    """Each start of the sentence that can stand alone."""
+    plain = _plain(sentence)
+    is_cut_off = not FINISHED.search(sentence[-LONGEST_ENDING:])
+    if is_cut_off:
+        if speaker := SPEAKER_AFTER_QUOTATION.match(plain):
+            yield f"{sentence[: speaker.end()]}."
+        else:
+            yield from (f"{sentence[:cut]}." for cut in _cuts(plain, is_cut_off))
+    elif not in_quotation(sentence):
+        attribution = ATTRIBUTION.search(plain)
+        claim_end = attribution.start() if attribution else len(plain)
+        ending = sentence[claim_end:] or "."
+        yield from (sentence[:cut] + ending for cut in _cuts(plain[:claim_end], is_cut_off))
 
 
-def _can_end(head: str, link: str) -> bool:
-    """Whether a sentence may stop after `head`, where `link` led on to its next clause."""
-    if count_words(head) < SHORTEST_CUT:
+def _cuts(plain: str, is_cut_off: bool) -> Iterator[int]:
+    """The places where the sentence may stop, the last first."""
+    pattern = LINK_IF_CUT_OFF if is_cut_off else LINK
+    links = [link for link in pattern.finditer(plain) if _keeps_its_sense(plain, link, is_cut_off)]
+    if not links:
+        return
+    spans = unfinished_spans(plain, is_cut_off)
+    for link in reversed(links):
+        if not any(span.start < link.start() < span.end for span in spans):
+            yield link.start()
+
+
+def _keeps_its_sense(plain: str, link: re.Match[str], is_cut_off: bool) -> bool:
+    head, tail = plain[: link.start()], plain[link.start() :]
+    if head.count(" ") + 1 < SHORTEST_CUT or head.count("(") > head.count(")") or PAIRED.search(plain):
         return False
-
-    clauses = SUBORDINATOR.split(head)
-    main_clause = clauses[0]
-    last_clause = REPORTING.split(clauses[-1])[-1]
-    if not VERB.search(main_clause) or not VERB.search(last_clause):
+    if not is_cut_off and RESERVATION.search(tail):
         return False
-
-    in_brackets = head.count("(") > head.count(")")
-    if in_brackets or in_quotation(head):
-        return False
-    if DANGLING.search(head) or RELATIVE.search(head):
-        return False
-
-    # "He was not hurt during the raid" does not say that he was not hurt, so a denial keeps its conditions.
-    link_is_a_condition = link.startswith(" ")  # No comma or semicolon sets it apart.
-    return not (link_is_a_condition and NEGATION.search(head))
+    if link.lastgroup in {"attached", "weak"}:
+        return not (DANGLING.search(head[-LONGEST_WORD:]) or CONDITIONAL.search(head))
+    if link.lastgroup == "description":
+        return not re.search(VERB, tail) and "," not in head.rpartition('"')[2]
+    return (head[-1].isalnum() or head[-1] in '")%') and not RESUMED.match(tail)

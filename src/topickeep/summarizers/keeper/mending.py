@@ -1,0 +1,52 @@
+"""Undo what splitting does to sentences: it cuts them at abbreviations, and takes them out of their quotations."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from topickeep.summarizers.keeper.clauses import is_whole
+from topickeep.summarizers.keeper.quotations import with_own_marks
+from topickeep.text.language import ENGLISH, language
+
+# In lower-cased text, the splitter takes the dot of these for a full stop.
+TITLE = re.compile(r"\b(?:[Mm]s|[Jj]os|spc|pfc|det|supt|cmdr|messrs)\.$")  # It never ends a sentence.
+ABBREVIATION = re.compile(r"\b(?:[a-z]\.[a-z]|jr|sr|inc|corp|co|ltd|bros|ave|blvd|wash|ariz|ala|calif|fla)\.$")
+LONGEST_ABBREVIATION = len(" messrs.")
+CONTINUATION = re.compile(r"(?:And|Or|To|On|Where|When|Local|Eastern|Central|Pacific|[ECMP][sd]?t|\w+day|\w+ing)\b")
+
+
+class Mended(NamedTuple):
+    first: int  # the number of its first piece among the document's sentences
+    last: int
+    text: str
+
+
+def mended(sentences: Sequence[str]) -> list[Mended]:
+    """One document's sentences, each whole and with its own quotation marks. The rules are English."""
+    if language() != ENGLISH:
+        return [Mended(number, number, sentence) for number, sentence in enumerate(sentences)]
+    joined = list(_joined(sentences))
+    texts = with_own_marks([sentence.text for sentence in joined])
+    return [Mended(first, last, text) for (first, last, _), text in zip(joined, texts, strict=True)]
+
+
+def _joined(pieces: Sequence[str]) -> Iterator[Mended]:
+    first = 0
+    text = ""
+    for number, piece in enumerate(pieces):
+        text = f"{text} {piece[:1].lower()}{piece[1:]}" if text else piece
+        is_last = number + 1 == len(pieces)
+        if is_last or not _runs_on(text, pieces[number + 1]):
+            yield Mended(first, number, text)
+            first = number + 1
+            text = ""
+
+
+def _runs_on(text: str, next_piece: str) -> bool:
+    ending = text[-LONGEST_ABBREVIATION:]
+    if not ABBREVIATION.search(ending):
+        return bool(TITLE.search(ending))
+    is_lower_cased = text[1:].islower() and next_piece[1:].islower()
+    if not is_lower_cased:
+        return False
+    return bool(CONTINUATION.match(next_piece)) or not (is_whole(text) and is_whole(next_piece))
