@@ -28,6 +28,8 @@ WORDED = [
     "Share Tweet Email the dam held for eighty years.",
     "A post shared by Ann Lee on the day of the flood.",
     "You can change your newsletter settings at any time.",
+    "Bo Chen is a freelance writer based in Lima.",
+    "For more information, call the town hall.",
     "Five things to know about the flood",
 ]
 CASED = ["Dam bursts above mountain town The flood came at night.", "Lima Dam: Water pours over the wall."]
@@ -65,6 +67,7 @@ def test_content_that_resembles_furniture_stays_whole(sentence):
         "Lima (CNN) ",
         "ST. LOUIS -- ",
         "LIMA ",
+        "LIMA, May 2, 2016 — ",
         "UPDATE: 5:55 p.m. - ",
         "The broken wall (Photo: Bo Chen) ",
         "Dam bursts above town LIMA (Reuters) - ",
@@ -89,6 +92,15 @@ def test_what_stands_before_a_dateline_or_a_credit_or_twice_is_left_out():
     assert quotable(LEAD, plain, "Photo: Bo Chen", *STORY[1:]) == STORY
     assert quotable(LEAD, plain, *STORY[1:], plain) == STORY
     assert plain in quotable(LEAD, plain, *STORY[1:])
+
+
+def test_a_sentence_that_ends_with_the_whole_of_another_is_left_out():
+    assert quotable(*STORY, f"Bo Chen in the valley {STORY[2].lower()}") == STORY
+
+
+def test_a_place_in_capitals_is_cut_but_an_acronym_is_not():
+    assert without_prefixes("LIMA Floods hit the town. Lima is dry.")[0] == "Floods hit the town."
+    assert without_prefixes("NASA Director Lee spoke.") == ["NASA Director Lee spoke."]
 
 
 def test_a_run_of_dated_sentences_is_a_gallery():

@@ -1,14 +1,16 @@
 """What an editor would add to the paper's system: clean sources, the main event, and a clear opening."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 from typing import TypeVar
 
 from topickeep.core.records import Cluster, Entity, Sentence
 from topickeep.summarizers.guided.keywords import keywords, terms
-from topickeep.summarizers.guided.readability import stands_alone
+from topickeep.summarizers.guided.readability import is_whole_statement, stands_alone
+from topickeep.text.budget import count_words
 from topickeep.text.junk import LeftOut
 from topickeep.text.openings import Openings, points_back
 from topickeep.text.sentences import split_sentences
@@ -16,7 +18,14 @@ from topickeep.text.superseded import superseded
 
 T = TypeVar("T")
 
-RETOLD = 0.45  # the share of the lead's keywords
+# Half of a sentence that was split after "Ms." or "9 p.m.", or one that starts with an aside.
+BROKEN = re.compile(
+    r"(?i:\b(?:mrs?|ms|dr|gov|sen|rep|gen|sgt|lt|prof)\.$)"
+    r"|^(?:[ECMP][SD]?T|GMT|Eastern time|\w+day (?:when|to|at|in|after))\b"
+    r"|^\("
+)
+RETOLD = 0.45  # A sentence with more than this share of the lead's keywords tells it again,
+RETOLD_AT_TOP = 0.2  # and so does a document's first sentence with more than this.
 HEAD = 3  # A story tells its main event within its first so many sentences.
 
 
@@ -53,12 +62,21 @@ def _ending(sentence: Sentence, text: str) -> Sentence:
     )
 
 
-def reads_alone(sentence: Sentence) -> bool:
-    return stands_alone(sentence) and not points_back(sentence.text)
+def usable(documents: list[list[Sentence]], words: int) -> list[Sentence]:
+    """The most readable sentences that can fill the budget. A short summary is better than one filled with scraps."""
+    with_words = [sentence for sentence in chain.from_iterable(documents) if count_words(sentence.text)]
+    fitting = [sentence for sentence in with_words if count_words(sentence.text) <= words]
+    whole = [sentence for sentence in fitting if is_whole_statement(sentence) and not BROKEN.search(sentence.text)]
+    alone = [sentence for sentence in whole if stands_alone(sentence)]
+    clear = [sentence for sentence in alone if not points_back(sentence.text)]
+    for sentences, least_words in (clear, words), (alone, words), (whole, words / 2):
+        if sum(count_words(sentence.text) for sentence in sentences) >= least_words:
+            return sentences
+    return with_words
 
 
 def lead(documents: list[list[Sentence]], title: str, nodes: Sequence[Sentence], openings: Openings) -> int | None:
-    """The node that tells the main event, if one near the top of a document can open a summary.
+    """The node that tells the main event, among the earliest that can open a summary.
 
     The paper's weights average over a sentence's words, so they favour a short sentence that is all names, and the walk
     may never reach what happened. The main event is what the documents put at their tops and go on about.
@@ -69,7 +87,7 @@ def lead(documents: list[list[Sentence]], title: str, nodes: Sequence[Sentence],
     for document in documents:
         counts.update(chain.from_iterable(map(keywords, document)))
         head_counts.update(set(chain.from_iterable(map(keywords, document[:HEAD]))))
-        for place, sentence in enumerate(document[:HEAD]):
+        for place, sentence in enumerate(document):
             places.setdefault(sentence.text, place)
 
     def score(node: int) -> float:
@@ -78,9 +96,9 @@ def lead(documents: list[list[Sentence]], title: str, nodes: Sequence[Sentence],
         earliness = HEAD / (HEAD + places[nodes[node].text])
         return earliness * total / math.sqrt(1 + len(stems))
 
-    in_heads = [node for node, sentence in enumerate(nodes) if sentence.text in places]
-    candidates = [node for node in in_heads if openings.allows(nodes[node].text) and not _presumes(nodes[node])]
-    return max(candidates, key=score, default=None)
+    by_place = sorted(range(len(nodes)), key=lambda node: places[nodes[node].text])
+    openers = (node for node in by_place if openings.allows(nodes[node].text) and not _presumes(nodes[node]))
+    return max(islice(openers, HEAD * len(documents)), key=score, default=None)
 
 
 def _presumes(sentence: Sentence) -> bool:
@@ -90,9 +108,16 @@ def _presumes(sentence: Sentence) -> bool:
     return has_unnamed_subject or tags.startswith("RB ,")
 
 
-def retells(node: int, lead: int, stems: Sequence[set[str]]) -> bool:
-    """Each document words the lead anew, so its retellings share fewer keywords than the walk passes over."""
-    return node != lead and len(stems[node] & stems[lead]) > RETOLD * len(stems[lead])
+def retellings(documents: list[list[Sentence]], nodes: Sequence[Sentence], lead: int) -> set[int]:
+    """The nodes that tell the lead again. Each document words it anew, so the walk's test of overlap lets them pass."""
+    lead_stems = set(keywords(nodes[lead]))
+    first_sentences = {document[0].text for document in documents if document}
+    found = set()
+    for node, sentence in enumerate(nodes):
+        most_shared = RETOLD_AT_TOP if sentence.text in first_sentences else RETOLD
+        if len(lead_stems.intersection(keywords(sentence))) > most_shared * len(lead_stems):
+            found.add(node)
+    return found - {lead}
 
 
 def first_stranger(sentences: Sequence[str], openings: Openings) -> int | None:

@@ -1,7 +1,7 @@
 """The steps of section 2, in order, for one cluster."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -53,7 +53,7 @@ class Pipeline:
     def summarize(self, cluster: Cluster, words: int) -> Explained:
         is_edited = not self.options.as_published
         documents = editing.quotable(cluster, self.left_out) if is_edited else cluster.annotation.documents
-        sentences = usable_sentences(documents, words, editing.reads_alone if is_edited else stands_alone)
+        sentences = editing.usable(documents, words) if is_edited else usable_sentences(cluster, words)
         if not sentences:
             return Explained("", [])
 
@@ -84,7 +84,8 @@ class Pipeline:
 
         # Fill the budget.
         if lead is not None:
-            ranking.sort(key=lambda place: editing.retells(visits[place].node, lead, nodes.stems))
+            retellings = editing.retellings(documents, sentences, lead)
+            ranking.sort(key=lambda place: visits[place].node in retellings)
         if is_edited:
             chosen = fill_budget_readably(candidates, visits, ranking, words, lead, openings)
         else:
@@ -141,19 +142,17 @@ class Pipeline:
         return novelty.by_lsa(candidates, earlier_sentences, self.options.dimensions, nearest)
 
 
-def usable_sentences(
-    documents: list[list[Sentence]], words: int, is_readable: Callable[[Sentence], bool]
-) -> list[Sentence]:
+def usable_sentences(cluster: Cluster, words: int) -> list[Sentence]:
     """The sentences that fit the budget and stand alone. If those cannot fill it, all that have a word."""
     with_words = []
     readable = []
     readable_words = 0
-    for sentence in chain.from_iterable(documents):
+    for sentence in chain.from_iterable(cluster.annotation.documents):
         length = count_words(sentence.text)
         if length == 0:
             continue
         with_words.append(sentence)
-        if length <= words and is_readable(sentence):
+        if length <= words and stands_alone(sentence):
             readable.append(sentence)
             readable_words += length
     return readable if readable_words >= words else with_words

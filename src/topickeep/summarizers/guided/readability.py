@@ -33,7 +33,7 @@ def stands_alone(sentence: Sentence) -> bool:
     """A whole statement, with its quotations closed, that does not point back, address the reader or credit a photo."""
     text = sentence.text
     return (
-        _is_whole_statement(sentence)
+        is_whole_statement(sentence)
         and _closes_its_quotations(text)
         and not _points_back(text)
         and not _chats_outside_quotations(text)
@@ -41,7 +41,7 @@ def stands_alone(sentence: Sentence) -> bool:
     )
 
 
-def _is_whole_statement(sentence: Sentence) -> bool:
+def is_whole_statement(sentence: Sentence) -> bool:
     has_finite_verb = not FINITE_VERBS.isdisjoint(sentence.tags)
     has_full_stop = sentence.text.rstrip(CLOSING_MARKS).endswith(".")
     return has_finite_verb and has_full_stop and count_words(sentence.text) >= SHORTEST_FILLER

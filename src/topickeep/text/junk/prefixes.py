@@ -10,7 +10,7 @@ DASH = r" ?(?:[—–―]|--?(?= )|--) ?"
 CAPITALS = r"(?:[A-Z][A-Z.'’-]+,? ){0,3}[A-Z][A-Z.'’-]{3,}"  # "ST. LOUIS"
 PLACE = r"[A-Z][\w.]+(?: [A-Z][\w.]+)?"
 BRACKETS = r"(?: ?\([^()]{2,30}\))?"
-REGION = r"(?:, [A-Z][\w.]*(?: [\w.]+){0,2}){0,2}"  # ", Mo., June 10"
+REGION = r"(?:, [A-Z][\w.]*(?: [\w.]+){0,2}){0,2}(?:, \d{4})?"  # ", Mo., June 10"
 NEWSROOM = r"\( ?(?i:ap|afp|cnn\w*|reuters|upi|[kw][a-z]{2,3}\d*|cbs\w*|[\w ]+ news) ?\)"
 
 # A dateline marks where the story starts, so whatever has run into it goes too.
@@ -27,7 +27,8 @@ CREDIT = re.compile(
 )
 LABEL = re.compile(
     r"(?i:(?:latest |\w+day )?updated?(?: \d(?!: ?\d\d))?|breaking(?: news)?|exclusive|just in|original (?:post|story))"
-    r" ?[:…|–—-]+ ?"
+    r"(?: [\d/]{3,10}| \d\d? ?[AP]M)? ?[:…|–—-]+ ?"
+    r"|Abstract:? (?=[A-Z])"
     r"|(?i:advertisement|story continues below(?: advertisement)?) (?=[A-Z])"
     r"|\d\d?:? ?\d\d ?(?i:[ap]\.?m\.?)(?: [ECMP][SD]?T)? ?[:–—-]+ ?"
     rf"|{PLACE}{REGION}{BRACKETS} (?P<dash>[—–―]|--?) (?!.* (?P=dash) )"  # A pair of dashes would mark an aside.
@@ -35,6 +36,7 @@ LABEL = re.compile(
     r"|\([^()]{1,60}\) ?(?:[—–-]+ )?(?=[A-Z])"
     r"|[-–—•*·|>?\x80-\x9f]+(?: |(?=[A-Z]))"
 )
+BARE_PLACE = re.compile(rf"({CAPITALS}) (?=[A-Z][a-z]+ )")
 # A line that has no stop, before one that starts a sentence.
 HEADLINES = re.compile(r"""(?s).*[^\s.,;:][^\S\n]*\n\s*(?=["“]?[A-Z])""")
 WIDEST_WRAPPING = 160  # characters. A text with a longer line breaks its lines only between paragraphs.
@@ -50,7 +52,7 @@ def without_prefixes(document: str) -> list[str]:
         return sentences
     if max(map(len, document.split("\n"))) > WIDEST_WRAPPING:
         sentences = _without_headlines(sentences, document)
-    return [_without_prefix(sentence) for sentence in sentences]
+    return [_without_prefix(_without_place(sentence, document)) for sentence in sentences]
 
 
 def _without_headlines(sentences: list[str], document: str) -> list[str]:
@@ -65,6 +67,12 @@ def _without_headlines(sentences: list[str], document: str) -> list[str]:
             headlines = "\n" in document[start:end] and HEADLINES.match(document, start, end)
         kept.append(sentence[headlines.end() - start :] if headlines else sentence)
     return kept
+
+
+def _without_place(sentence: str, document: str) -> str:
+    """A bare dateline differs from an acronym in that the story also spells it as a name: "TOKYO" and "Tokyo"."""
+    place = BARE_PLACE.match(sentence)
+    return sentence[place.end() :] if place and place[1].title() in document else sentence
 
 
 def _without_prefix(sentence: str) -> str:

@@ -10,15 +10,18 @@ from topickeep.text.junk.detector import Junk
 from topickeep.text.junk.prefixes import has_dateline
 from topickeep.text.junk.signs import matches, worded_signs
 from topickeep.text.junk.stems import Mask
-from topickeep.text.junk.wording import holds_furniture
+from topickeep.text.junk.wording import holds_furniture, is_notice_word
 from topickeep.text.language import ENGLISH, language
-from topickeep.text.ragged import owners, places_within
+from topickeep.text.ragged import Numbers, owners, places_within, starts_among
 from topickeep.text.tokenized import Tokenized
 
 FINISHED = r"""([^.… ] ?\.|[!?。！？؟۔।॥։።។៕။])[ "'`“”‘’«»)\]」』]*$"""  # but not in "..."
 HEAD = 10  # sentences. A dateline among a document's first so many is where its story starts.
 OPENING = 70  # characters. Sentences that share so many are copies, of which one may be cut short.
 GALLERY = 5  # Of so many sentences in a row, a story does not date all but one.
+ENDING = 50  # characters
+FEWEST_NOTICE_WORDS = 3
+NOTICE_WORDS = 0.15  # as a share of a sentence's words
 STYLE = 0.5  # A sign that more than this share of a cluster's words show is how the cluster is written.
 
 
@@ -39,10 +42,15 @@ def unfit_for_summary(sources: Tokenized, junk: Junk, as_quoted: list[str] | Non
 
 
 def _signs(sources: Tokenized, quoted: list[str]) -> list[Mask]:
-    signs = [_lacks_stop(sources, quoted), _is_repeated(sources), _is_before_dateline(sources)]
+    signs = [
+        _lacks_stop(sources, quoted),
+        _is_repeated(sources),
+        _extends_another(sources, quoted),
+        _is_before_dateline(sources),
+    ]
     if language() == ENGLISH:
         worded = worded_signs(quoted)
-        signs += [*worded.values(), _is_before_credit(sources), _is_in_gallery(sources)]
+        signs += [*worded.values(), _is_before_credit(sources), _is_in_gallery(sources), _reads_like_notice(sources)]
     return signs
 
 
@@ -55,11 +63,37 @@ def _lacks_stop(sources: Tokenized, quoted: list[str]) -> Mask:
 
 def _is_repeated(sources: Tokenized) -> Mask:
     """A page shows a caption, a headline or a pulled quotation twice, but a story says nothing twice."""
-    openings = [sentence[:OPENING] for sentence in sources.sentences]
-    wordings = pa.array(openings, pa.large_string()).dictionary_encode().indices.to_numpy()
-    wordings_in_documents = owners(sources.text_starts).astype(np.int64) * len(wordings) + wordings
-    _, kinds, counts = np.unique(wordings_in_documents, return_inverse=True, return_counts=True)
-    return np.asarray(counts[kinds] > 1)
+    kinds = _kinds([sentence[:OPENING] for sentence in sources.sentences], sources.text_starts)
+    return np.asarray(np.bincount(kinds)[kinds] > 1)
+
+
+def _extends_another(sources: Tokenized, quoted: list[str]) -> Mask:
+    """A sentence that ends with the whole of another in its cluster has had something run into its start."""
+    kinds = _kinds([sentence[-ENDING:].lower() for sentence in quoted], sources.group_sentences)
+    lengths = np.fromiter(map(len, quoted), np.int64, len(quoted))
+    is_longer = np.zeros(len(quoted), bool)
+    order = np.lexsort((lengths, kinds))
+    for place in np.flatnonzero(np.diff(kinds[order]) == 0):
+        shorter, longer = order[place : place + 2]
+        if ENDING < lengths[shorter] < lengths[longer]:
+            is_longer[longer] = quoted[longer].lower().endswith(quoted[shorter].lower())
+    return is_longer
+
+
+def _kinds(wordings: list[str], starts: Numbers) -> Numbers:
+    """A number for each wording, which equal ones share if they are in the same one of those lists."""
+    numbers = pa.array(wordings, pa.large_string()).dictionary_encode().indices.to_numpy()
+    _, kinds = np.unique(owners(starts).astype(np.int64) * len(numbers) + numbers, return_inverse=True)
+    return kinds
+
+
+def _reads_like_notice(sources: Tokenized) -> Mask:
+    """It addresses the reader in the words of a website, and reports nothing."""
+    is_listed = is_notice_word(sources.vocabulary)[sources.tokens]  # (tokens,)
+    counts = np.diff(starts_among(is_listed, sources.sentence_starts))
+    is_dense = counts >= np.maximum(FEWEST_NOTICE_WORDS, NOTICE_WORDS * np.diff(sources.sentence_starts))
+    texts = pa.array(sources.sentences, pa.large_string())
+    return np.asarray(is_dense & matches(texts, r"(?i)\byour?\b") & ~matches(texts, '(?i)["“”]|{narration}'))
 
 
 def _is_before_dateline(sources: Tokenized) -> Mask:
