@@ -1,4 +1,4 @@
-"""Which sentences can open a summary: those that a reader understands with nothing before them. The rules are English."""
+"""Which sentences can open a summary, since a reader understands them with nothing before. The rules are English."""
 
 import re
 from collections.abc import Iterable
@@ -19,13 +19,20 @@ LEANING_START = re.compile(
     r"|in (?:addition|response|fact|turn|contrast|other words|the meantime)(?! to)|as a result(?! of)"
     r"|for (?:example|instance)|on the other hand|at the (?:same )?time(?! of)|since then|even so|by contrast"
     r"|(?:earlier|later|separately|finally|eventually|elsewhere|regardless|rather)(?= ?,))"  # a connective
-    r"|(?:that|these|those(?! who)|such|both|neither|others|the (?:other|same|latter|former(?= ?,)|two|pair|rest)"
+    r"|(?:that|these|those(?! who)|such|both|neither|others?|there(?=,)|i|my"
+    r"|the (?:other|same|latter|former(?= ?,)|two|pair|rest)"
     r"|this(?! (?:week|weekend|month|year|morning|afternoon|evening|spring|summer|fall|winter|paper|study|\w+day)\b))"
+    r"|of (?:those|them)|the (?:news|move|decision|incident|announcement|comments|remarks|findings|results|case|change"
+    r"|episode|statement|ruling|measure|deal|study|report)(?= (?:c[ao]mes?|follows?|is|are|was|were|has|have|\w+ed)\b)"
     r"|it(?! (?:is|was|has been|['’] ?s)\b[^,.]*\b(?:that|to|since)\b)"  # but not the empty "it" of "it is rare that"
     r")(?![\w-])"
 )
-LEANING_INSIDE = re.compile(r"\b(?:these|the latter)\b(?! days)|^(?:\S+ ){1,5}also\b|, (?:however|meanwhile|though),")
+LEANING_INSIDE = re.compile(
+    r"\b(?:these|the latter)\b(?! days)|^(?:\S+ ){1,5}also\b"
+    r"|^(?:\w+ ){0,3}\w+, it (?!is|was|has)|, (?:however|meanwhile|though),"
+)
 PRONOUN = re.compile(r"\b(?:(?P<one>he|she|him|his|her)|they|them|their)\b")
+SOMEBODY = frozenset(["who", "one", "someone", "anyone", "everyone", "many", "some", "most"])  # among the stop words
 # Words that stand before a pronoun without naming one person.
 NOBODY = re.compile(
     r"police|officials|authorities|\w+day|said|says|told|found|took|made|gave|saw|left|met|\w+(?:ed|ing|ly)|\d+"
@@ -34,8 +41,12 @@ NOBODY = re.compile(
 
 # Names
 HONORIFIC = re.compile(r"\b(?:mr|mrs|ms)\.? (\w+)")
-SPEAKER = re.compile(r'[.,"”] (\w+) (?:said|says|told|wrote|added)\b')
-COMMON_SPEAKER = re.compile(r"police|people|media|reuters|\w+(?:als|ies|ors|ists|ents|ers|ces|sses|erts|ics|ed)")
+SPEAKER = re.compile(r'[.,"”] (\w+)(?:, \d\d,| (?:said|says|told|wrote|added)\b)')
+CAPITALISED_SUBJECT = re.compile(r'[.,"”] ([A-Z][a-z]+) (?:was|is|has|had|[a-z]+ed)\b')
+INNER_CAPITAL = re.compile(r" [a-z]+ [A-Z]")
+AFTER_A_NAME = [",", " said", " told"]
+NOT_A_NAME = re.compile(r"mrs?|ms|said|told|found|man|woman|family|campaign|company|\w{3,}(?:ed|ing)|\w+day")
+COMMON_SUBJECT = re.compile(r"police|people|media|reuters|\w+(?:als|ies|ors|ists|ents|ers|ces|sses|erts|ics|ed)")
 # After one of these, a surname is introduced well enough: "President Obama", "the Trump campaign".
 INTRODUCERS = frozenset(["the", "a", "an", "president", "pope", "prince", "princess", "queen", "king", "minister"])
 
@@ -53,10 +64,14 @@ class Openings:
 
     def _has_bare_surname(self, sentence: str) -> bool:
         introduced = set()
-        for before, word in pairwise(["", *words(sentence)]):
+        padded = ["", *words(sentence), ""]
+        for before, word, after in zip(padded, padded[1:], padded[2:], strict=False):
             if word in self.given_names and word not in introduced:
                 is_initial = len(before) == 1 and before != "s"
-                if not (before in self.given_names[word] or before in INTRODUCERS or is_initial):
+                has_given_name = before in self.given_names[word] or before in _common_given_names()
+                is_given_name = word in self.given_names.get(after, ())
+                starts_a_name = bool(after) and f"{word} {after}".title() in sentence
+                if not (has_given_name or is_given_name or starts_a_name or before in INTRODUCERS or is_initial):
                     return True
                 introduced.add(word)
         return False
@@ -80,7 +95,7 @@ def _lacks_antecedent(text: str) -> bool:
     pronoun = PRONOUN.search(text)
     if not pronoun:
         return False
-    candidates = [word for word in words(text[: pronoun.start()]) if word not in stop_words()]
+    candidates = [word for word in words(text[: pronoun.start()]) if word not in stop_words() or word in SOMEBODY]
     if pronoun["one"]:
         candidates = [word for word in candidates if not NOBODY.fullmatch(word)]
     return not candidates
@@ -89,28 +104,32 @@ def _lacks_antecedent(text: str) -> bool:
 def _full_names(text: str) -> dict[str, set[str]]:
     """Each surname that the text has in a full name, with the words that it has before it there.
 
-    Capitals cannot be relied on. So a name is known by a common given name, by "Mr", or by its bearer's speaking.
+    Capitals cannot be relied on. So a name is known by a common given name, or by how its surname is used alone.
     """
     lowered = text.lower()
-    text_words = words(lowered)
-    speakers = {word for word in SPEAKER.findall(lowered) if not COMMON_SPEAKER.fullmatch(word)}
-    known_surnames = speakers.union(HONORIFIC.findall(lowered))
+    subjects = {*SPEAKER.findall(lowered), *map(str.lower, CAPITALISED_SUBJECT.findall(text))}
+    used_alone = {word for word in subjects if not COMMON_SUBJECT.fullmatch(word) and f"the {word}" not in text}
+    used_alone.update(HONORIFIC.findall(lowered))
     common_names = _common_given_names()
+    has_capitals = bool(INNER_CAPITAL.search(text))
 
     given_names: dict[str, set[str]] = {}
-    for given_name, surname in pairwise(text_words):
-        if (given_name in common_names or surname in known_surnames) and _is_name(given_name, surname, text):
+    for given_name, surname in set(pairwise(words(lowered))):
+        is_common = given_name in common_names
+        if not (is_common or surname in used_alone) or not (_may_be_name(given_name) and _may_be_name(surname)):
+            continue
+        name = f"{given_name} {surname}"
+        if has_capitals:
+            is_name = name.title() in text or f"{given_name.title()} Mc{surname[2:].title()}" in text
+        else:
+            is_name = any(name + ending in lowered for ending in ([""] if is_common else AFTER_A_NAME))
+        if is_name:
             given_names.setdefault(surname, set()).add(given_name)
     return given_names
 
 
-def _is_name(given_name: str, surname: str, text: str) -> bool:
-    if given_name in stop_words() or surname in stop_words() or given_name in {"mr", "mrs", "ms"}:
-        return False
-    if not (given_name + surname).isalpha() or surname.endswith(("ed", "ing")):
-        return False
-    spellings = (f"{given_name} {surname}", f"{given_name.title()} {surname}", f"{given_name} {surname}".title())
-    return any(spelling in text for spelling in spellings)
+def _may_be_name(word: str) -> bool:
+    return word.isalpha() and word not in stop_words() and word not in INTRODUCERS and not NOT_A_NAME.fullmatch(word)
 
 
 @cache

@@ -1,4 +1,7 @@
-"""Which sentences of a cluster state a fact that another sentence updates. The rules are English."""
+"""Which sentences of a cluster state a fact that another sentence updates. The rules are English.
+
+Only a state that is told as if it still held can be out of date: "is missing" can, and "went missing" cannot.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,8 +10,13 @@ from typing import NamedTuple
 
 from topickeep.text.language import ENGLISH, language
 from topickeep.text.lists import content_stems
+from topickeep.text.openings import QUOTATION
 
-SHARED_STEMS = 2  # Two sentences with so many stems in common are about the same subject.
+# Two texts are about the same subject if they have so many stems in common.
+SHARED_WITH_SENTENCE = 2
+SHARED_WITH_LEAD = 3  # An appeal seldom says whom it is about, but the lead of its document does.
+LEAD = 3  # sentences
+MOST_STEMS_WITHOUT_A_NAME = 4  # as in "He was found safe on Monday"
 
 
 class Update(NamedTuple):
@@ -19,42 +27,106 @@ class Update(NamedTuple):
 
 
 class Change(NamedTuple):
-    """A state of affairs, told as if it still held, and the event that ends it."""
+    """A state of affairs, and the event that ends it."""
 
-    cues: tuple[str, ...]  # A sentence that tells the state has one of these, which are quicker to find than a pattern.
+    cues: tuple[str, ...]  # The event has one of these, which are much quicker to find than a pattern.
     state: re.Pattern[str]
     event: re.Pattern[str]
 
 
-STILL = r"(?:is|are|remains?|(?:was|were) still|remained) (?:still |currently |now )?"
+STILL = r"(?:is|are|remains?|remained) (?:still |currently |now )?"
 HAS_BEEN = r"(?:was|were|(?:has|have) (?:now |since )?been) (?:later |finally )?"
-APPEAL = r"anyone (?:with (?:any )?information|who (?:has seen|sees|knows))|ask(?:ed|ing) for (?:the public's )?help"
-SEARCH = r"(?:is|are) (?:still |now )?(?:searching|looking|hunting) for|(?:search|manhunt) (?:continues|is under ?way)"
+SEARCH = (
+    r"(?:(?:is|are) (?:still |now )?(?:searching|looking|hunting)|(?:search|manhunt) (?:continues|is under ?way)) for"
+)
+MISSING = (
+    rf"{STILL}missing|(?:has|have) (?:been missing|not been seen)|n['’]t been seen|{SEARCH} .*\bmissing"
+    r"|anyone (?:who (?:has seen|sees)|.*\bwhereabouts)|help (?:in |to )?(?:find|locat)\w* (?:the |a )?missing"
+)
+APPEAL = r"anyone with (?:any )?information"
 CHANGES = [
     Change(
-        ("missing", "anyone", "help", "search", "looking for", "been seen", "been found"),
-        re.compile(rf"\b(?:{STILL}missing|(?:has|have) (?:been missing|not been (?:seen|found))|{APPEAL}|{SEARCH})"),
-        re.compile(rf"\b(?:{HAS_BEEN}(?:found|located) (?:safe|alive|dead|unharmed)|body {HAS_BEEN}found)"),
+        ("found", "located"),
+        re.compile(rf"\b(?:{MISSING}|{APPEAL})"),
+        re.compile(
+            r"\b(?:found|located) (?:safe|alive|unharmed|in good health)|\b(?:has|have) been (?:found|located)[,.]"
+        ),
+    ),
+    Change(  # After a death or an arrest, the police still want information.
+        ("found", "recovered"),
+        re.compile(rf"\b(?:{MISSING})"),
+        re.compile(rf"\b(?:{HAS_BEEN}found dead|body (?:of [^,.]+ )?{HAS_BEEN}(?:found|recovered))"),
     ),
     Change(
-        ("at large", "on the run", "on the loose", "arrests", "anyone", "search", "looking for", "hunt"),
-        re.compile(rf"\b(?:{STILL}(?:at large|on the run|on the loose)|no arrests have|{APPEAL}|{SEARCH})"),
+        ("arrested", "captured", "apprehended", "custody"),
+        re.compile(
+            rf"\b(?:{STILL}(?:at large|on the run|on the loose)|no arrests have"
+            rf"|{SEARCH} (?:an?|the|this) (?:[\w-]+ )?(?:man|woman|suspect|gunman|shooter|driver)\b)"
+        ),
         re.compile(rf"\b(?:{HAS_BEEN}(?:arrested|captured|apprehended|taken into custody)|(?:has|have) arrested)"),
     ),
     Change(
-        ("critical", "life support", "coma", "fighting for"),
+        ("died",),
         re.compile(rf"\b{STILL}(?:in (?:a )?(?:critical|coma)|on life support|fighting for (?:his|her) life)"),
         re.compile(r"\b(?:has died|died (?:of|from) (?:his|her) (?:injuries|wounds)|later died)"),
     ),
 ]
-HYPOTHETICAL = re.compile(r"\b(?:if|until|whether|no|not|nobody|never|in (?:19|20)\d\d|years? ago|last year)\b")
+DISAPPEARANCE = re.compile(r"missing|disappear|vanish")
+NOT_NEWS = re.compile(
+    r"\b(?:if|until|whether|no|not|nobody|never|will|to be|hop\w+|rumou?rs?|in (?:19|20)\d\d|years? ago|last year)\b"
+)
+# What happened to some of a group does not update what is said of the rest.
+SOME_OF_MANY = re.compile(
+    r"\b(?:others?|another|second|third|fourth|fifth|remaining|more|dozens|hundreds|scores|many|several|some"
+    r"|at least|one of|(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten)"
+    r" (?:\w+ ){0,2}(?:is|are|remain\w*|were|have|suspects|owners))\b"
+)
 
-RISEN_TOLL = re.compile(
-    r"\btoll\b[^.]{0,80}?\b(?:rose|risen|rises|climb\w*|grew|grown|jumped|raised) to (?:at least )?(\d[\d,]*)"
-)
+SOMEONE_ELSE = re.compile(r"\b(?:wife|husband|partner|mastermind|accomplice|owner|\w+ and (?:his|her) \w+)\b")
+KNOWS_THE_OUTCOME = re.compile(r"\b(?:body|was found|found (?:safe|alive|dead)|arrested(?! by)|charged|died)\b")
+
+NUMBER_WORDS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
+NUMBER = rf"\b(\d{{1,3}}(?:,\d{{3}}){{0,2}}|{'|'.join(NUMBER_WORDS)})\b(?![-.,]\w| ?%| percent| million)"
+AT_LEAST = r"(?:at least |more than )?"
 TOLL = re.compile(
-    r"\b(?:kill(?:ed|ing) (?:at least )?(\d[\d,]*)|(\d[\d,]*) (?:people )?(?:were |have been )?(?:dead|killed|died))"
+    rf"\bkill(?:ed|ing) {AT_LEAST}{NUMBER}(?= people|[,.]| and| in)"
+    rf"|{NUMBER} (?:people )?(?:were |are |have been |have )?(?:confirmed )?(?:dead|killed|died)\b"
+    rf"|\bdeath toll\b[^.]{{0,80}}? (?:to|at|above|past) {AT_LEAST}{NUMBER}"
 )
+RISEN = re.compile(
+    r"\btoll\b[^.]{0,80}?\b(?:rose|risen|rises|climb\w*|grew|grown|jumped)\b|\b(?:rais|bring)\w* the death toll"
+)
+OTHER_EVENT = re.compile(
+    r"\b(?:(?:19|20)\d\d|ago|last (?:year|month)|since|another|separate|including|among|of the dead"
+    r"|revised|estimated)\b"
+)
+GREATEST_RISE = 10  # A toll that is so many times higher counts something else.
+
+UPDATE_HEADING = re.compile(r"\bupdated?\b[^.]{0,40}:")
+ORIGINAL_HEADING = re.compile(
+    r"\b(?:original(?: story| post| report)?|earlier|previously|previous story)(?: below| follows)?:"
+)
+PENDING = re.compile(rf"\b(?:not yet|yet to|no word|no idea|{STILL}(?:unclear|unknown|missing|at large))\b")
+
+
+class _Sentence(NamedTuple):
+    number: int
+    document: int
+    text: str  # in lower case
 
 
 def superseded(documents: Sequence[Sequence[str]]) -> list[bool]:
@@ -67,35 +139,84 @@ def updates(documents: Sequence[Sequence[str]]) -> list[Update]:
     """Each sentence that is out of date, with each one that shows it. `documents` are lists of sentences."""
     if language() != ENGLISH:
         return []
-    sentences = [sentence.lower() for document in documents for sentence in document]
-    pairs = {*_ended_states(sentences), *_lower_tolls(sentences)}
-    return sorted(pair for pair in pairs if _same_subject(sentences[pair.old], sentences[pair.new]))
+    sentences: list[_Sentence] = []
+    for document, texts in enumerate(documents):
+        sentences += [_Sentence(number, document, text.lower()) for number, text in enumerate(texts, len(sentences))]
+    pairs = [*_ended_states(sentences, documents), *_lower_tolls(sentences), *_original_stories(sentences)]
+    return sorted({Update(old.number, new.number) for old, new in pairs})
 
 
-def _ended_states(sentences: Sequence[str]) -> Iterator[Update]:
+def _ended_states(
+    sentences: Sequence[_Sentence], documents: Sequence[Sequence[str]]
+) -> Iterator[tuple[_Sentence, _Sentence]]:
     for change in CHANGES:
-        states = [number for number, text in enumerate(sentences) if change.state.search(text)]
-        if states:
-            events = [
-                number
-                for number, text in enumerate(sentences)
-                if change.event.search(text) and not HYPOTHETICAL.search(text) and number not in states
-            ]
-            yield from map(Update._make, product(states, events))
+        events = [new for new in _having(change.cues, sentences) if _tells_event(change, new.text)]
+        if not events:
+            continue
+        states = [old for old in sentences if _tells_state(change, old.text)]
+        for old, new in product(states, events):
+            if _is_same_case(old, new, documents):
+                yield old, new
 
 
-def _lower_tolls(sentences: Sequence[str]) -> Iterator[Update]:
-    for new, text in enumerate(sentences):
-        if risen := RISEN_TOLL.search(text):
-            for old, other in enumerate(sentences):
-                toll = TOLL.search(other)
-                if toll and old != new and _number(toll[1] or toll[2]) < _number(risen[1]):
-                    yield Update(old, new)
+def _is_same_case(old: _Sentence, new: _Sentence, documents: Sequence[Sequence[str]]) -> bool:
+    if _shared(old.text, new.text) >= SHARED_WITH_SENTENCE:
+        return True
+    old_lead, new_lead = (" ".join(documents[sentence.document][:LEAD]) for sentence in (old, new))
+    names_nobody = len(content_stems(new.text)) <= MOST_STEMS_WITHOUT_A_NAME
+    shared = _shared(old_lead, new_lead if names_nobody else new.text)
+    return shared >= SHARED_WITH_LEAD and bool(DISAPPEARANCE.search(old_lead.lower()))
 
 
-def _number(digits: str) -> int:
-    return int(digits.replace(",", "")[:12])
+def _tells_event(change: Change, text: str) -> bool:
+    if not change.event.search(text) or NOT_NEWS.search(text) or SOME_OF_MANY.search(text):
+        return False
+    return not any(other.state.search(text) for other in CHANGES)
 
 
-def _same_subject(first: str, second: str) -> bool:
-    return len(content_stems(first) & content_stems(second)) >= SHARED_STEMS
+def _tells_state(change: Change, text: str) -> bool:
+    if not change.state.search(text) or SOME_OF_MANY.search(text):
+        return False
+    return not KNOWS_THE_OUTCOME.search(text) and not SOMEONE_ELSE.search(text)
+
+
+def _lower_tolls(sentences: Sequence[_Sentence]) -> Iterator[tuple[_Sentence, _Sentence]]:
+    """A toll is out of date if another document says that it has risen."""
+    risen = [new for new in _having(("toll",), sentences) if RISEN.search(new.text) and "revised" not in new.text]
+    if not risen:
+        return
+    for old, new in product(_having(("kill", "dead", "died", "toll"), sentences), risen):
+        if old.document != new.document and not OTHER_EVENT.search(old.text):
+            old_toll, new_toll = _toll(old.text), _toll(new.text)
+            if old_toll < new_toll < GREATEST_RISE * old_toll and _shared(old.text, new.text) >= SHARED_WITH_SENTENCE:
+                yield old, new
+
+
+def _toll(text: str) -> int:
+    """The highest number of deaths that the text gives, or 0."""
+    numbers = ["".join(groups).replace(",", "") for groups in TOLL.findall(text)]
+    return max((int(number) if number.isdigit() else NUMBER_WORDS.index(number) for number in numbers), default=0)
+
+
+def _original_stories(sentences: Sequence[_Sentence]) -> Iterator[tuple[_Sentence, _Sentence]]:
+    """What was still unknown in an original story is out of date if the update above it has the same subject."""
+    documents_seen = set()
+    for heading in _having(("original", "earlier:", "previous"), sentences):
+        if heading.document in documents_seen or not ORIGINAL_HEADING.search(heading.text):
+            continue
+        documents_seen.add(heading.document)
+        above = [new for new in sentences[: heading.number] if new.document == heading.document]
+        below = [old for old in sentences[heading.number :] if old.document == heading.document]
+        if any(UPDATE_HEADING.search(new.text) for new in above):
+            pending = [old for old in below if PENDING.search(QUOTATION.sub("", old.text))]
+            settled = [new for new in above if not PENDING.search(new.text)]
+            pairs = product(pending, settled)
+            yield from ((old, new) for old, new in pairs if _shared(old.text, new.text) >= SHARED_WITH_SENTENCE)
+
+
+def _having(cues: Sequence[str], sentences: Sequence[_Sentence]) -> list[_Sentence]:
+    return sorted({sentence for cue in cues for sentence in sentences if cue in sentence.text})
+
+
+def _shared(first: str, second: str) -> int:
+    return len(content_stems(first) & content_stems(second))

@@ -44,6 +44,7 @@ NOT_SUBJECTS = (
     | _listed("be been being having get got gets getting and or but to last early late")
 )
 ADVERBS = _listed("not also then later never now still just already since once all both first well even always long")
+NOT_ADVERBS = _listed("family july italy rally assembly supply")
 PRONOUNS = _listed("he she they we it who")
 
 OPENERS = _listed("that who whom whose which what when where how why if whether although though unless")
@@ -82,31 +83,40 @@ def unfinished_spans(sentence: str, is_cut_off: bool) -> list[Span]:
                 opened.pop()
             if after in {"and", "so"}:
                 opened.append(_Opened(token.end(), needs_verb=False))
-        elif word == "and" and before == ",":
-            pass
         elif word in OPENERS:
-            if word != "that" or before not in PREPOSITIONS and before not in REPORTING and token.start():
+            is_pointer = before in PREPOSITIONS or token.start() == 0  # as in "on that day"
+            if word != "that" or not (is_pointer or before in REPORTING):
                 opened.append(_Opened(token.start(), needs_verb=True))
         elif word in PRONOUNS and before == "and":
             opened.append(_Opened(token.start(), needs_verb=False))
-        elif is_verb(before, word, after, is_doubtful=is_cut_off and bool(opened)):
+        elif _is_verb(before, word, after, is_doubtful=is_cut_off and bool(opened)):
             start = opened.pop().start if opened else 0  # A verb too many shows that an earlier one was none.
             spans.append(Span(start, token.end()))
-        if word in REPORTING and after not in PREPOSITIONS and after not in {",", "", "during"}:
+        follows_quotation = before.startswith("#")
+        if (
+            word in REPORTING
+            and not follows_quotation
+            and after not in PREPOSITIONS
+            and after not in {",", "", "during"}
+        ):
             opened.append(_Opened(token.start(), needs_verb=True))
         elif word in POSSIBLE_OPENERS:
             opened.append(_Opened(token.start(), needs_verb=False))
-        if word not in ADVERBS and not word.endswith("ly") or word in {"family", "july", "italy", "rally"}:
+        is_adverb = word in ADVERBS or (word.endswith("ly") and word not in NOT_ADVERBS)
+        if not is_adverb:
             before = word
     unanswered = [Span(clause.start, len(sentence) + 1) for clause in opened if clause.needs_verb or is_cut_off]
     return spans + unanswered
 
 
-def is_verb(before: str, word: str, after: str, is_doubtful: bool) -> bool:
+def _is_verb(before: str, word: str, after: str, is_doubtful: bool) -> bool:
     """Whether a word is a finite verb. Where `is_doubtful`, one that could be a participle is not taken for one."""
     if word in AUXILIARIES or word in REPORTING or word in FINITE:
         is_date = word == "may" and after[:1].isdigit()
         return "'s" in word or not (before in NOT_SUBJECTS or is_date)
+    if word.endswith("s") and word.isalpha() and not word.endswith(("ss", "us", "is")):
+        is_present = before in {"he", "she", "it", "who", "which"} or (after in {"a", "an", "the"} and not is_doubtful)
+        return is_present and len(word) > 3 and before not in NOT_SUBJECTS and before not in {"told", "tells", ","}
     is_past = word in IRREGULAR or (word.endswith("ed") and not word.endswith("eed") and word.isalpha())
     if not is_past or word in NOT_VERBS or before in NOT_SUBJECTS or before.endswith("'s") or after == "by":
         return False

@@ -12,6 +12,9 @@ from topickeep.text.language import ENGLISH, language
 TITLE = re.compile(r"\b(?:[Mm]s|[Jj]os|spc|pfc|det|supt|cmdr|messrs)\.$")  # It never ends a sentence.
 ABBREVIATION = re.compile(r"\b(?:[a-z]\.[a-z]|jr|sr|inc|corp|co|ltd|bros|ave|blvd|wash|ariz|ala|calif|fla)\.$")
 LONGEST_ABBREVIATION = len(" messrs.")
+INNER_CAPITAL = re.compile(r"(?<!^)(?<![.!?] )[A-Z]")
+TIME_ZONE = re.compile(r"[ECMP][SD]?T\b|GMT|BST|Eastern|Central|Pacific")
+SUBJECT = re.compile(r"(?:He|She|They|It|We|The|This|There) ")
 CONTINUATION = re.compile(r"(?:And|Or|To|On|Where|When|Local|Eastern|Central|Pacific|[ECMP][sd]?t|\w+day|\w+ing)\b")
 
 
@@ -34,7 +37,8 @@ def _joined(pieces: Sequence[str]) -> Iterator[Mended]:
     first = 0
     text = ""
     for number, piece in enumerate(pieces):
-        text = f"{text} {piece[:1].lower()}{piece[1:]}" if text else piece
+        # Lower-cased text has a capital only where a sentence was thought to start.
+        text = f"{text} {piece.lower() if _is_lower_cased(text, piece) else piece}" if text else piece
         is_last = number + 1 == len(pieces)
         if is_last or not _runs_on(text, pieces[number + 1]):
             yield Mended(first, number, text)
@@ -42,11 +46,16 @@ def _joined(pieces: Sequence[str]) -> Iterator[Mended]:
             text = ""
 
 
+def _is_lower_cased(text: str, next_piece: str) -> bool:
+    return not INNER_CAPITAL.search(text) and not INNER_CAPITAL.search(next_piece)
+
+
 def _runs_on(text: str, next_piece: str) -> bool:
     ending = text[-LONGEST_ABBREVIATION:]
     if not ABBREVIATION.search(ending):
         return bool(TITLE.search(ending))
-    is_lower_cased = text[1:].islower() and next_piece[1:].islower()
-    if not is_lower_cased:
-        return False
-    return bool(CONTINUATION.match(next_piece)) or not (is_whole(text) and is_whole(next_piece))
+    if not _is_lower_cased(text, next_piece):
+        return text.endswith(".m.") and bool(TIME_ZONE.match(next_piece))
+    if CONTINUATION.match(next_piece) or not is_whole(text):
+        return True
+    return not SUBJECT.match(next_piece) and not is_whole(next_piece)

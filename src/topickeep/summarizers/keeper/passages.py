@@ -13,7 +13,7 @@ from topickeep.text.budget import SHORTEST_FILLER, count_words
 
 POINTING_BACK = re.compile(
     r"(?:he|she|they|his|her|their|its|that|those|these)\b"  # a pronoun at the start
-    r"""|["“][^"”]*["”] ?(?:he|she|they)\b""",  # a quotation, with a pronoun for its speaker
+    r"""|["“][^"”]*["”] ?(?:(?:he|she|they)\b|$)""",  # a quotation with a pronoun for its speaker, or none
     re.IGNORECASE,
 )
 LONGEST_CHAIN = 3  # sentences

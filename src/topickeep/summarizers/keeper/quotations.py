@@ -8,9 +8,12 @@ QUOTATION_MARK = re.compile('["“”]')
 # Tokenized text has a space on both sides of a straight mark, and only these cases show which way it faces.
 OPENING_MARK = re.compile(
     r'“|(?<![^ (\[])"(?=[\w\[$#@])'  # It touches the word after it,
-    r'|(?:(?<=: )|(?<=said, )|(?<=says, )|(?<=wrote, )|(?<=ing, ))"(?! \w+ (?:said|says|told)| said)'  # or follows a speaker.
+    r'|(?:(?<=: )|(?<=said, )|(?<=says, )|(?<=wrote, )|(?<=ing, ))"'  # or follows a speaker.
+    r"(?! \w+ (?:said|says|told)| said)"
 )
-CLOSING_MARK = re.compile(r'”|(?<=[^ (\[])"(?!\w)|(?<=, )"(?= (?:[\w.]+ ){0,3}(?:said|says|told|wrote|added)\b)')
+CLOSING_MARK = re.compile(
+    r'”|(?<=[^ (\[])"(?!\w)|(?<=, )"(?= (?:[\w.]+ ){0,3}(?:said|says|told|wrote|added|according)\b)'
+)
 MOST_SENTENCES = 6  # A quotation that seems to run on for longer has lost its closing mark.
 
 
@@ -21,7 +24,7 @@ def in_quotation(text: str) -> bool:
 
 def masked(text: str) -> str:
     """The text with a # for each character that it quotes, so that the rest keeps its positions."""
-    if not QUOTATION_MARK.search(text):
+    if '"' not in text and "“" not in text and "”" not in text:  # This is quicker than the pattern.
         return text
     parts = QUOTATION_MARK.split(text)
     parts[1::2] = ["#" * len(quoted) for quoted in parts[1::2]]
@@ -38,10 +41,7 @@ def with_own_marks(sentences: Sequence[str]) -> list[str]:
         sentences_quoted = 0 if first_mark else sentences_quoted + 1
         if sentences_quoted > MOST_SENTENCES:
             open_mark = ""
-        if first_mark:
-            sentence = _with_opening_mark(sentence, first_mark, open_mark)
-        else:
-            sentence = open_mark + sentence
+        sentence = _with_opening_mark(sentence, first_mark, open_mark) if first_mark else open_mark + sentence
         open_mark = ""
         if (first_mark or sentence[:1] in '"“') and in_quotation(sentence):
             sentence, open_mark = _with_closing_mark(sentence)

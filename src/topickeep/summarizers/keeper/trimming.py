@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from topickeep.summarizers.keeper.clauses import AUXILIARIES, FINITE, REPORTING, is_whole, unfinished_spans
+from topickeep.summarizers.keeper.clauses import AUXILIARIES, FINITE, REPORTING, is_whole
+from topickeep.summarizers.keeper.cuts import OCCASION, cuts
 from topickeep.summarizers.keeper.quotations import in_quotation, masked
 from topickeep.text.language import ENGLISH, language
 from topickeep.text.openings import points_back
 
 LONGEST_SENTENCE = 1200  # characters
-LONGEST_ENDING = len('u.s. \') " ')
-LONGEST_WORD = 20  # characters
-SHORTEST_CUT = 8  # A cut must leave so many words.
+LONGEST_ENDING = 10  # Only so many last characters show whether a sentence is finished.
 
+# Verbs: those that are surely finite, and those that may be.
 SURE_VERB = rf"(?:{'|'.join(sorted(AUXILIARIES | REPORTING | FINITE))})\b"
-VERB = rf"\b(?:is|are|was|were|has|have|had|will|would|can|could|said|says|told|[a-z]{{3,}}(?<!e)ed)\b"
+VERB = r"\b(?:is|are|was|were|has|have|had|will|would|can|could|said|says|told|[a-z]{3,}(?<!e)ed)\b"
+ANY_VERB = re.compile(VERB)
 
 # Whether a sentence can be used at all.
 FINISHED = re.compile(
@@ -22,6 +24,7 @@ FINISHED = re.compile(
     r""" ?['’)]* ?["”“»]?$"""  # and then only closing marks
     r"""|[!?] ?["”]$"""  # or a quoted question or exclamation
 )
+MAY_BE_FIRST_PERSON = re.compile(r" (?:i|me|my)\b")  # This is much quicker than the next.
 FIRST_PERSON = re.compile(  # "We" is not here, since that is how an abstract reports.
     r"\b(?:me|[Mm]y)\b"
     r"|(?:^|(?:^\w+|\b[a-z]+|,)"  # "I" at the start, or after the first word, a lower-case word or a comma,
@@ -44,73 +47,56 @@ DATELINES = [
     # Brackets as tokenized text has them, where no capital shows that a sentence starts.
     r"\( [^()]{1,60} \) ",
     r"(?!The )\w+ \( cnn \) ",
+    r"(?!The )(?:[A-Z][\w.]*,? ){1,3}\(CNN\) ?(?=[A-Z])",
 ]
-DATELINE = "|".join(DATELINES)
+DATELINE = rf"(?=[^(—–-]*+[(—–-])(?:{'|'.join(DATELINES)})"  # Looking for a bracket or a dash first is quicker.
 CONNECTIVE = r"(?i:(?:but|and|yet),? |(?:however|meanwhile|still|also|instead|in addition|indeed|moreover), )"
 OPENER = re.compile(f"(?:{DATELINE}|{CONNECTIVE})+")
 
 # The patterns below read a sentence in lower case, with its quotations masked.
 DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day(?: (?:morning|afternoon|evening|night))?"
-OCCASION = r"(?:in|at|during) an? (?:[\w-]+ )?(?:statement|interview|e-?mail|(?:news|press) (?:conference|release|briefing))"
 SAYING = r"(?:said|says?|told|tells|wrote|writes|added|reports?|reported|announced|confirmed)\b"
 
 # What may be taken from its start and its middle.
 INTRODUCTION = re.compile(
-    rf"(?:(?:after|despite|following) [^,\"()]+|(?:on|early|late) {DAY}|{OCCASION}[^,\"()]*(?=,[^,]* {SAYING})), "
+    rf"(?:(?:after|despite|following|speaking|citing|writing) [^,\"()]+"
+    rf"|(?:on|early|late) {DAY}|{OCCASION}[^,\"()]*(?=,[^,]* {SAYING})), "
     r"(?=(?:the|an?|he|she|they|police) [^,]+$|[^,]{40,}$)"  # The rest has no comma, and starts a subject or is long.
     r"(?!(?:and|but|or|who|which|with|when|where|\w+ing|\w+ed) )"  # The rest does not carry on the introduction.
 )
 ASIDE = re.compile(
-    r' \((?! ?(?:except|exclud|not|but|if|unless|alleg|so far))[^()"]*\)(?=[ ,.])'  # in brackets
-    r'| (—|–|--) (?!but|not|if|or)[^—–"]{3,120}? \1'  # between dashes,
-    rf"(?= (?:{SURE_VERB}|\w+ed |(?:to|that|in|on|at|for|from) ))"  # if the sentence plainly carries on
+    r" (?:\((?! ?(?:except|exclud|not|but|if|unless|alleg|so far|(?:dis|un|re|non) ?\)))"
+    r'[^()"]*\)(?=[ ,.])'  # in brackets
+    r'|(—|–|--) (?!but|not|if|or)[^—–"]{3,120}? \1'  # between dashes,
+    rf"(?= (?:{SURE_VERB}|\w+ed |(?:to|that|in|on|at|for|from) )))"  # if the sentence plainly carries on
 )
 # A subject, and then between commas an age, a clause or a description. The verb comes next.
 SUBJECT_ASIDE = re.compile(
     r'(?!(?:in|on|at|for|with|by|as|if|when|after|before|while|according|last|this|now|\w+ing|\w+ly) )[^,"]+'
+    r"(?<!later)(?<!earlier)(?<! ago)(?<!day)(?<!night)(?<!year)"
     r'(?P<aside>, (?:\d\d(?:, of [^,"]+)?|(?:\d\d, )?(?:which|who|whose|an?|the) [^,"]+),)'
-    rf'(?= (?:also |later |\w+ly )?(?:{SURE_VERB}|\w+ed (?:an?|the|his|her|that) ))'
+    rf"(?= (?:also |later |\w+ly )?(?:{SURE_VERB}|\w+ed (?:an?|the|his|her|that) ))"
 )
 
 # What may be taken from its end.
 ATTRIBUTION = re.compile(rf', (?:according to [^,"]+|(?:[\w.\'’-]+ ){{1,6}}{SAYING}(?: (?:on )?{DAY}| {OCCASION})?)\.$')
-SET_APART = (  # Punctuation shows that these only add to what went before.
-    r", (?:which|who|whose|where|including|with|and (?:he|she|they|it)|because|while|after|amid|despite"
-    r"|(?!accord|depend|assum|barr|pend|provid|exclud|dur|morn|even|noth|some|any|every|beij|wyom)[a-z]{3,}ing"
-    r"(?= (?:an?|the|that|to|his|her|their|its?|him|them|he|she|they|at|in|more) ))"
-    r"|(?<!&amp)(?<!&quot)(?<![#\d]\d\d);"
-)
-DESCRIPTION = r', (?=an? |the [^,]* (?:of|at|for) )(?=(?:(?! and | or )[^,])+$)'
-ATTACHED = (  # These may limit what went before.
-    r" (?:while|after|during|because|amid|despite|following(?= an? | the )|in order to|in an (?:effort|attempt) to"
-    rf"|and (?:he|she|they|was|were|has|had|is|will))"
-    rf"|(?:(?<=said)|(?<=says)|(?<=wrote)|(?<=day)) {OCCASION}"
-)
-LINK = re.compile(rf"(?:{SET_APART}|(?P<attached>{ATTACHED}))(?= )|(?P<description>{DESCRIPTION})")
-# A sentence that was cut off can be saved at more places.
-LAST_RESORT = (
-    r", (?:but|and|as|when|though|although|before)(?= |$)|,(?= \w*$|$)| (?:—|–|--)(?= |$)"
-    rf"|(?P<weak> (?:when|before|but|where|near|outside)(?= |$)|(?:(?<=day)|(?<=night)|(?<=morning)) (?:in|at|as|and|on|with)(?= |$))"
-)
-LINK_IF_CUT_OFF = re.compile(rf"(?:{SET_APART}|(?P<attached>{ATTACHED}))(?= |$)|{LAST_RESORT}")
-SPEAKER_AFTER_QUOTATION = re.compile(rf'"#+" (?:[\w.-]+ ){{1,3}}(?:said|says|wrote|added)(?=$|,| in| at| on| during)')
-END_OF_QUOTATION = re.compile(r'[.…] ?["”] (?!(?:\w+ ){0,3}(?:said|says|wrote)[.,]|said |says )(?=[a-z])')
+INNER_STOP = re.compile(r"[a-z]{4}\. ")
+QUOTED_COMMA = re.compile(r', ?["”]$')
+SPEAKER_AFTER_QUOTATION = re.compile(r'"#+" (?:[\w.-]+ ){1,3}(?:said|says|wrote|added)(?=$|,| in| at| on| during)')
 
-# Whether what is left says what the whole did.
-DANGLING = re.compile(  # a last word that needs more after it, or punctuation
-    r"(?:\b(?:\w+ly|and|or|but|that|the|an?|to|of|in|on|for|with|from|is|are|was|were|has|have|had|be|been|just|even|soon"
-    r"|long|not|right|well|all|named|both|part|times?|\w+ing"
-    r"|(?:second|minute|hour|day|week|month|year|decade|moment)s?)|[^\w\")%])$"
-)
-# "He was not hurt during the raid" does not say that he was not hurt. Nor do these hold without their conditions.
-CONDITIONAL = re.compile(
-    r"\b(?:not|no|never|only|few|first|last|second|third|most|more|less|worst|\w{3,}est|if|whether|would|could|should"
-    r"|can|may|might|must|will|is|are|comes?|came|happened|occurred|began|made|between|both|denied|denies)\b|n['’]t\b"
-)
-RESERVATION = re.compile(r"\b(?:but|though|although|unless|if|except|according to|alleg\w+|only to)\b")
-# The main clause goes on after an insertion: "treats the death of a man, who was 80, as murder".
-RESUMED = re.compile(r".[^,]*(?:,[^,]*)?, (?:as|to|of|for|on|in|at|from|by|into|that|an? |[a-z]+s (?:to|an?|the|in|at))\b")
-PAIRED = re.compile(r"\b(?:not only|either|neither|the more|so \w+ that)\b")
+END_OF_QUOTATION = re.compile(r'\. ?["”] (?!(?:\w+ ){0,3}(?:said|says|wrote)[.,]|said |says )(?=[a-z])')
+
+
+class _Text(NamedTuple):
+    written: str
+    plain: str  # What the patterns read: in lower case and with quotations masked, each character in its position.
+
+    @classmethod
+    def of(cls, written: str) -> "_Text":
+        return cls(written, masked(written).replace("İ", "I").lower())  # İ would become two characters.
+
+    def without(self, start: int, end: int) -> "_Text":
+        return _Text(self.written[:start] + self.written[end:], self.plain[:start] + self.plain[end:])
 
 
 def wordings(sentence: str) -> Iterator[str]:
@@ -127,15 +113,30 @@ def wordings(sentence: str) -> Iterator[str]:
             yield sentence
         return
 
-    full = _capitalised(_without_start(OPENER, sentence))
-    parts = _run_on_parts(full)
-    if not FIRST_PERSON.search(masked(full)):
-        if FINISHED.search(full[-LONGEST_ENDING:]) and not in_quotation(full):
-            yield full
+    opener = OPENER.match(sentence)
+    full = _Text.of(_capitalised(sentence[opener.end() :] if opener else sentence))
+    is_finished = bool(FINISHED.search(full.written[-LONGEST_ENDING:]))
+    parts = _run_on_parts(full.written)
+    is_usable = not _is_personal(full) and not full.written.endswith(("?", "!", ":"))
+    if is_usable and is_finished and full.plain.count('"') % 2 == 0:
+        yield full.written
         if not parts:
             yield from _shorter(full)
-    for part in parts:
+    elif is_usable and not is_finished and not parts:
+        yield from _saved(full)
+    for part in reversed(parts):  # A pronoun in the next sentence would stand for someone in the later part.
         yield from wordings(part)
+
+
+def _capitalised(text: str) -> str:
+    """A word such as iPhone keeps its spelling."""
+    start = len(text) - len(text.lstrip('"“ '))
+    first_word, _, _ = text[start:].partition(" ")
+    return text[:start] + text[start : start + 1].upper() + text[start + 1 :] if first_word.islower() else text
+
+
+def _is_personal(text: _Text) -> bool:
+    return bool(MAY_BE_FIRST_PERSON.search(f" {text.plain}") and FIRST_PERSON.search(masked(text.written)))
 
 
 def _run_on_parts(text: str) -> list[str]:
@@ -146,86 +147,55 @@ def _run_on_parts(text: str) -> list[str]:
     return []
 
 
-def _shorter(full: str) -> Iterator[str]:
+def _shorter(full: _Text) -> Iterator[str]:
     yield from _starts(full)
     lean = _without_introduction(_without_asides(full))
     if lean != full:
-        if FINISHED.search(lean[-LONGEST_ENDING:]) and not in_quotation(lean):
-            yield lean
+        yield lean.written
         yield from _starts(lean)
 
 
-def _without_start(pattern: re.Pattern[str], text: str) -> str:
-    start = pattern.match(text)
-    return text[start.end() :] if start else text
+def _starts(sentence: _Text) -> Iterator[str]:
+    """Each start of a finished sentence that can stand alone, with the source that the sentence ends on."""
+    attribution = ATTRIBUTION.search(sentence.plain)
+    if attribution and INNER_STOP.search(sentence.plain):  # The source is that of a later sentence.
+        return
+    claim_end = attribution.start() if attribution else len(sentence.plain)
+    for cut in cuts(sentence.plain[:claim_end], is_cut_off=False):
+        yield _ended(sentence.written[:cut], sentence.written[claim_end:] or ".")
 
 
-def _capitalised(text: str) -> str:
-    """A word such as iPhone keeps its spelling."""
-    start = len(text) - len(text.lstrip('"“ '))
-    first_word, _, _ = text[start:].partition(" ")
-    return text[:start] + text[start : start + 1].upper() + text[start + 1 :] if first_word.islower() else text
+def _saved(cut_off: _Text) -> Iterator[str]:
+    """Each start of an unfinished sentence that can stand alone."""
+    if speaker := SPEAKER_AFTER_QUOTATION.match(cut_off.plain):
+        yield f"{cut_off.written[: speaker.end()]}."
+        return
+    for form in dict.fromkeys([cut_off, _without_introduction(_without_asides(cut_off))]):
+        for cut in cuts(form.plain, is_cut_off=True):
+            yield _ended(form.written[:cut], ".")
 
 
-def _plain(text: str) -> str:
-    """What the patterns read. Each character keeps its position, so İ must not become two."""
-    return masked(text).replace("İ", "I").lower()
+def _ended(head: str, ending: str) -> str:
+    """A comma that stands inside a closing quotation mark gives way to the ending's own mark."""
+    comma = QUOTED_COMMA.search(head)
+    if comma:
+        return head[: comma.start()] + ending[0] + head[-1] + ending[1:]
+    return head + ending
 
 
-def _without_asides(sentence: str) -> str:
-    for aside in reversed(list(ASIDE.finditer(_plain(sentence)))):
-        sentence = sentence[: aside.start()] + sentence[aside.end() :]
-    subject = SUBJECT_ASIDE.match(_plain(sentence))
-    if subject and not re.search(VERB, sentence[: subject.start("aside")]):
-        return sentence[: subject.start("aside")] + sentence[subject.end("aside") :]
+def _without_asides(sentence: _Text) -> _Text:
+    for aside in reversed(list(ASIDE.finditer(sentence.plain))):
+        sentence = sentence.without(*aside.span())
+    subject = SUBJECT_ASIDE.match(sentence.plain)
+    if subject and not ANY_VERB.search(sentence.plain, 0, subject.start("aside")):
+        return sentence.without(*subject.span("aside"))
     return sentence
 
 
-def _without_introduction(sentence: str) -> str:
+def _without_introduction(sentence: _Text) -> _Text:
     """The introduction stays if the rest lacks a verb, or needs a name from it."""
-    introduction = INTRODUCTION.match(_plain(sentence))
+    introduction = INTRODUCTION.match(sentence.plain)
     if not introduction:
         return sentence
-    rest = _capitalised(sentence[introduction.end() :])
-    return rest if is_whole(masked(rest)) and not points_back(rest) else sentence
-
-
-def _starts(sentence: str) -> Iterator[str]:
-    """Each start of the sentence that can stand alone."""
-    plain = _plain(sentence)
-    is_cut_off = not FINISHED.search(sentence[-LONGEST_ENDING:])
-    if is_cut_off:
-        if speaker := SPEAKER_AFTER_QUOTATION.match(plain):
-            yield f"{sentence[: speaker.end()]}."
-        else:
-            yield from (f"{sentence[:cut]}." for cut in _cuts(plain, is_cut_off))
-    elif not in_quotation(sentence):
-        attribution = ATTRIBUTION.search(plain)
-        claim_end = attribution.start() if attribution else len(plain)
-        ending = sentence[claim_end:] or "."
-        yield from (sentence[:cut] + ending for cut in _cuts(plain[:claim_end], is_cut_off))
-
-
-def _cuts(plain: str, is_cut_off: bool) -> Iterator[int]:
-    """The places where the sentence may stop, the last first."""
-    pattern = LINK_IF_CUT_OFF if is_cut_off else LINK
-    links = [link for link in pattern.finditer(plain) if _keeps_its_sense(plain, link, is_cut_off)]
-    if not links:
-        return
-    spans = unfinished_spans(plain, is_cut_off)
-    for link in reversed(links):
-        if not any(span.start < link.start() < span.end for span in spans):
-            yield link.start()
-
-
-def _keeps_its_sense(plain: str, link: re.Match[str], is_cut_off: bool) -> bool:
-    head, tail = plain[: link.start()], plain[link.start() :]
-    if head.count(" ") + 1 < SHORTEST_CUT or head.count("(") > head.count(")") or PAIRED.search(plain):
-        return False
-    if not is_cut_off and RESERVATION.search(tail):
-        return False
-    if link.lastgroup in {"attached", "weak"}:
-        return not (DANGLING.search(head[-LONGEST_WORD:]) or CONDITIONAL.search(head))
-    if link.lastgroup == "description":
-        return not re.search(VERB, tail) and "," not in head.rpartition('"')[2]
-    return (head[-1].isalnum() or head[-1] in '")%') and not RESUMED.match(tail)
+    written, plain = sentence.without(*introduction.span())
+    return _Text(_capitalised(written), plain) if is_whole(plain) and not points_back(plain) else sentence
