@@ -31,7 +31,7 @@ DANGLING = re.compile(
 )
 # A last word that belongs with the link after it: "two days after", "named after".
 BELONGS_TO_LINK = re.compile(
-    r"[ -](?:\w+ly|\w+ing(?<!morning)(?<!evening)|in|on|been|just|even|soon|long|right|well|all|named|part"
+    r"[ -](?:\w+ly|\w+ing(?<!morning)(?<!evening)|in|on|been|just|even|soon|long|right|well|all|named|part|said|says"
     r"|(?:some)?times?|(?:second|minute|hour|day|week|month|year|decade|moment)s?)$"
 )
 # "He was not hurt during the raid" does not say that he was not hurt. Nor do these hold without their conditions.
@@ -40,6 +40,10 @@ CONDITIONAL = re.compile(
     r"|can|may|might|must|will|is|are|comes?|came|happened|occurred|began|made|between|both|denied|denies"
     r"|amount|number|percent)\b|n['’]t\b"
 )
+# "The president who was in office during the war" is not the president who was in office.
+DEFINING = re.compile(r"[^,] (?:who|which|that) (?:\S+ ){0,5}\S+$")
+CHASING = re.compile(r" after (?:him|her|them|it)\b(?! \w)")
+CLEFT = re.compile(r"\bit(?: was| is|['’]s) ")  # "It was Jo, who is 60, who built it."
 RESERVATION = re.compile(
     r" (?:but|though|although|unless|if|except|according to|alleg\w+|only to"
     r"|(?<=, )(?:[\w.'’-]+ ){1,6}"
@@ -57,12 +61,14 @@ PAUSE = re.compile(f",|:|{DASH.pattern}")
 
 
 def _only_adds(head: str, tail: str) -> bool:
-    return not RESUMED.match(tail)
+    return not RESUMED.match(tail) and not (tail.startswith(", who") and CLEFT.search(head))
 
 
 def _limits_nothing(head: str, tail: str) -> bool:
     is_reported_reason = tail.startswith(" because") and " that " in head  # The reason may be all that is claimed.
-    return not (BELONGS_TO_LINK.search(head[-LONGEST_WORD:]) or CONDITIONAL.search(head) or is_reported_reason)
+    if is_reported_reason or CHASING.match(tail) or DEFINING.search(head):
+        return False
+    return not BELONGS_TO_LINK.search(head[-LONGEST_WORD:]) and not CONDITIONAL.search(head)
 
 
 def _is_second_act(head: str, tail: str) -> bool:
@@ -86,7 +92,8 @@ def _is_lone_semicolon(head: str, tail: str) -> bool:
 
 
 def _is_lone_dash(head: str, tail: str) -> bool:
-    return len(DASH.findall(head + tail)) == 1
+    ends_a_list = " and " in tail[: len(" -- and ")] and not _ends_no_list(head, tail)
+    return len(DASH.findall(head + tail)) == 1 and not ends_a_list
 
 
 class Link(NamedTuple):
@@ -134,7 +141,7 @@ def cuts(sentence: str, is_cut_off: bool) -> list[int]:
     for link in LINKS + LAST_RESORTS if is_cut_off else LINKS:
         for match in link.pattern.finditer(sentence):
             head, tail = sentence[: match.start()], sentence[match.start() :]
-            if _can_end(head) and link.is_safe(head, tail) and (is_cut_off or not RESERVATION.search(tail)):
+            if _can_end(head, tail) and link.is_safe(head, tail) and (is_cut_off or not RESERVATION.search(tail)):
                 places.add(match.start())
     if not places or PAIRED.search(sentence):
         return []
@@ -142,6 +149,9 @@ def cuts(sentence: str, is_cut_off: bool) -> list[int]:
     return [place for place in sorted(places, reverse=True) if not any(start < place < end for start, end in spans)]
 
 
-def _can_end(head: str) -> bool:
+def _can_end(head: str, tail: str) -> bool:
     in_brackets = head.count("(") > head.count(")")
-    return len(head) >= SHORTEST_CUT and not in_brackets and not DANGLING.search(head[-LONGEST_WORD:])
+    between_dashes = DASH.search(tail) and len(DASH.findall(head)) % 2 == 1
+    return (
+        len(head) >= SHORTEST_CUT and not (in_brackets or between_dashes) and not DANGLING.search(head[-LONGEST_WORD:])
+    )
