@@ -89,6 +89,8 @@ def test_what_only_adds_to_a_sentence_may_go(sentence, shorter):
         "When the two black cars left the prison gate, the reporters sped after them.",
         "The town thanked the last baker and the mayor who was in office during the flood.",
         "The baker drew the design for the town, but it was Jo Li, who is 60, who built it.",
+        "The baker took the money from the till that night, a court heard on Monday.",
+        "Few people see the difference between his work, which is careful, and theirs.",
         "All of the animals (except one) drank from the lake.",
         "The baker closed his shop in the old town two days after the flood.",
         "Five minutes later, a man with a dog called back, said hello and left.",

@@ -44,8 +44,10 @@ CONDITIONAL = re.compile(
 DEFINING = re.compile(r"[^,] (?:who|which|that) (?:\S+ ){0,5}\S+$")
 CHASING = re.compile(r" after (?:him|her|them|it)\b(?! \w)")
 CLEFT = re.compile(r"\bit(?: was| is|['’]s) ")  # "It was Jo, who is 60, who built it."
+SOURCE = re.compile(r" (?:said|says?|told|heard|claim(?:s|ed)|testified|found|finds|shows?|showed|reports?|reported)\b")
+HALF_A_PAIR = re.compile(r" between (?!.* (?:and|two|\w+s$))")
 RESERVATION = re.compile(
-    r" (?:but|though|although|unless|if|except|according to|alleg\w+|only to"
+    r" (?:but|though|although|unless|if|except|(?<=— )or|according to|alleg\w+|only to"
     r"|(?<=, )(?:[\w.'’-]+ ){1,6}"
     r"(?:said|says?|heard|claim(?:s|ed)|testified|shows?|showed|reports?|reported)(?=[.,]))\b"
 )
@@ -61,7 +63,8 @@ PAUSE = re.compile(f",|:|{DASH.pattern}")
 
 
 def _only_adds(head: str, tail: str) -> bool:
-    return not RESUMED.match(tail) and not (tail.startswith(", who") and CLEFT.search(head))
+    is_cleft = tail.startswith(", who") and CLEFT.search(head)
+    return not (RESUMED.match(tail) or is_cleft or HALF_A_PAIR.search(head))
 
 
 def _limits_nothing(head: str, tail: str) -> bool:
@@ -85,6 +88,10 @@ def _ends_with_speaker(head: str, tail: str) -> bool:
 def _ends_no_list(head: str, tail: str) -> bool:
     _, _, after_quotation = head.rpartition('"')
     return not PAUSE.search(after_quotation[-LONGEST_ITEM:])
+
+
+def _only_describes(head: str, tail: str) -> bool:
+    return _ends_no_list(head, tail) and not SOURCE.search(tail)
 
 
 def _is_lone_semicolon(head: str, tail: str) -> bool:
@@ -112,7 +119,7 @@ LINKS = [
         _only_adds,
     ),
     Link(re.compile(r";(?<!&amp;)(?<!&quot;)(?<![#\d]\d\d;) "), _is_lone_semicolon),
-    Link(re.compile(r", (?=an? |the [^,]* (?:of|at|for) )(?=(?:(?! and | or )[^,])+$)"), _ends_no_list),
+    Link(re.compile(r", (?=an? |the [^,]* (?:of|at|for) )(?=(?:(?! and | or )[^,])+$)"), _only_describes),
     Link(re.compile(f" (?:{DASH.pattern})(?= |$)"), _is_lone_dash),
     Link(re.compile(rf" and (?:he|she|they|{SECOND_VERB})(?= |$)"), _is_second_act),
     Link(
