@@ -1,6 +1,6 @@
 import random
 from dataclasses import replace
-from itertools import permutations
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -11,20 +11,19 @@ from topickeep.config import load_study
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
 from topickeep.summarizers import Workload
-from topickeep.summarizers.keeper import Keeper, survey
+from topickeep.summarizers.keeper import Keeper
 from topickeep.summarizers.keeper.flow import Flow
+from topickeep.summarizers.keeper.gains import importance_shares
 from topickeep.summarizers.keeper.learning import learn
-from topickeep.summarizers.keeper.mixture import Mixtures
-from topickeep.summarizers.keeper.passages import passages
 from topickeep.summarizers.keeper.reading import Reading
 from topickeep.summarizers.keeper.salience import Learned
-from topickeep.summarizers.keeper.search import Choices, anneal, divergence
-from topickeep.summarizers.keeper.trimming import wordings
+from topickeep.summarizers.keeper.search import Choices, Topics, anneal, topics_kept
+from topickeep.summarizers.keeper.steps import SurveySources
+from topickeep.summarizers.keeper.topics import FIRST_SEED, TopicModels
 from topickeep.text.tokenized import Tokenized
-from topickeep.topics.divergence import kl
+from topickeep.topics.kept.profiles import Profiles, agreement
 from topickeep.workflow.fanout import Fanout
 
-RAID = "Police arrested the owner of the bakery on Monday"
 QUAKE = [
     "A strong earthquake struck the coast of Peru on Monday morning. The earthquake was felt along the coast of Peru "
     "for a minute. Volunteers brought tents and blankets to the stadium. Scientists placed the fault under the coast.",
@@ -39,95 +38,65 @@ def surveyed(tmp_path_factory):
     clusters = [
         replace(one, documents=[*one.documents, plain[n - 1].documents[0][:200]]) for n, one in enumerate(plain)
     ]
-    survey.Survey.of(clusters).save(folder := tmp_path_factory.mktemp("survey"))
+    SurveySources().train(Workload(clusters, 0), folder := tmp_path_factory.mktemp("survey"))
     return Workload(clusters, 60, model=folder)
 
 
-@pytest.mark.parametrize(
-    ("sentence", "expected"),
-    [
-        (f"HOUSTON (AP) — {RAID}.", [f"{RAID}."]),
-        (f"However, {RAID.lower()}.", [f"{RAID.capitalize()}."]),
-        (f"{RAID}, which angered him.", [f"{RAID}, which angered him.", f"{RAID}."]),
-        (f"{RAID} after a long", [f"{RAID}."]),
-        ("Smith, 34, was hurt (badly).", ["Smith, 34, was hurt (badly).", "Smith was hurt."]),
-        ("After a long day, the mayor resigned.", ["After a long day, the mayor resigned.", "The mayor resigned."]),
-        (f'"{RAID} (today), which is bad," Jo said.', [f'"{RAID} (today), which is bad," Jo said.']),
-        ("The owner of the bakery was not hurt at all during the raid.", None),
-        ("The long and costly repair of the old town dam after the flood is over.", None),
-        ("Police said that the tall man who owned the bakery during the war has died.", None),
-        ("World War I killed many, i.e. millions, near I-95 in the U.S.", None),
-        (
-            "The Associated Press (AP) reported the fire.",
-            ["The Associated Press (AP) reported the fire.", "The Associated Press reported the fire."],
-        ),
-        (
-            "We train a network (CNN) on images.",
-            ["We train a network (CNN) on images.", "We train a network on images."],
-        ),
-        ("The World Health Organization (WHO)-led mission arrived.", None),
-        ("Apple (AAPL) -- the largest firm -- grew.", ["Apple (AAPL) -- the largest firm -- grew.", "Apple grew."]),
-        ("( associated press ) louisville, ky. ( ap ) — a lawyer has fled.", ["A lawyer has fled."]),
-        ("And then I left.", []),
-        ("I was so ashamed of it.", []),
-        ("They were given the chance to", []),
-    ],
-)
-def test_trimming_leaves_whole_true_sentences(sentence, expected):
-    assert list(wordings(sentence)) == ([sentence] if expected is None else expected)
-
-
-def test_a_sentence_that_points_back_comes_only_with_the_one_before():
-    first, second = "The mayor spoke at the hall on Monday.", "She promised to mend the old dam."
-    reading = Reading([f"{first} {second}", "He left the town in a great hurry."])
-    assert [passage.text for passage in passages(reading, range(3), 15)] == [first, f"{first}\n{second}"]
-
-
 @pytest.mark.parametrize("seed", range(5))
-def test_the_search_finds_the_optimum_of_a_small_problem(seed, surveyed):
-    rng, size = np.random.default_rng(seed), 6
-    words, sentences = rng.integers(5, 15, size), np.array([0, 0, 1, 2, 3, 4])
+def test_the_search_finds_the_optimum_of_a_small_problem(seed):
+    rng, size = np.random.default_rng(seed), 7
+    words, sentences = rng.integers(5, 15, size), np.array([0, 0, 1, 2, 3, 4, 5])
     grams, gains = rng.integers(12, size=(size, 5)), -np.sort(-rng.random((12, 2), np.float32))
-    flow = Flow(rng.random(size) / 20, rng.random((size, size)) / 20, np.zeros((size, size)))
+    together = np.tril(rng.random((size, size)) / 20, -1)
+    flow = Flow(np.array([0, 0, 0, 0, 1, 1, 1]), rng.random(size) / 5, rng.random(size) / 20, together)
+    vectors, sources = words[:, None] * rng.normal(size=(size, 3)), rng.normal(size=3)
 
-    def value(order):
-        overlap = sum(gains[gram, :uses].sum() for gram, uses in enumerate(np.bincount(grams[order].ravel())))
-        return (
-            np.log(overlap / (words[order].sum() + 20)) - flow.start[order[0]] - flow.next[order[:-1], order[1:]].sum()
-        )
+    def value(chosen):
+        overlap = sum(gains[gram, :uses].sum() for gram, uses in enumerate(np.bincount(grams[chosen].ravel())))
+        profile = vectors[chosen].sum(axis=0) / words[chosen].sum()
+        agreement = 1 - ((profile - sources) ** 2).sum() / (profile @ profile + sources @ sources)
+        openings = [chosen[0], *[passage for passage in chosen if passage >= 4][:1]]
+        jumps = [passage for passage in chosen if passage == 4 or sentences[passage] - 1 not in sentences[chosen]]
+        breaks = flow.opening[openings].min() + flow.jump[jumps].sum() + together[np.ix_(chosen, chosen)].sum()
+        return 0.7 * np.log(overlap / (words[chosen].sum() + 20)) + 0.3 * agreement - breaks
 
-    orders = [list(order) for count in range(1, 6) for order in permutations(range(size), count)]
-    best = max((order for order in orders if words[order].sum() <= 30 and not {0, 1} <= {*order}), key=value)
-    choices = Choices(sentences, sentences, words, np.arange(size + 1) * 5, grams.ravel(), gains)
-    mixtures = Mixtures(survey.Survey.load(surveyed.model))
-    mixture = mixtures.of(Tokenized.of([["dam"]] * size, str.splitlines), mixtures.targets([["dam"]])[0])
-    assert anneal(choices, flow, mixture, 30, 20.0, 0.0, 5000).tolist() == best
-
-
-def test_the_quick_divergence_follows_the_real_one(surveyed):
-    mixtures, documents = Mixtures(survey.Survey.load(surveyed.model)), surveyed.clusters[0].documents
-    texts = [" ".join(documents), documents[0] + documents[3], documents[0], documents[3]]
-    target, *own = mixtures.targets([documents, *([text] for text in texts)]) + 1e-12
-    quick = []
-    for text in texts:
-        mixture = mixtures.of(Tokenized.of([[text]], str.splitlines), target.astype(np.float32))
-        quick.append(divergence(mixture, mixture.tokens, 4, *np.empty((2, len(mixture.target)), np.float32)))
-    assert quick == pytest.approx([kl(target.T, theta.T).mean() for theta in own], rel=0.3, abs=0.02)
+    subsets = [list(chosen) for count in range(1, 7) for chosen in combinations(range(size), count)]
+    best = max((chosen for chosen in subsets if words[chosen].sum() <= 30 and not {0, 1} <= {*chosen}), key=value)
+    choices = Choices(sentences, sentences, words, np.arange(size + 1) * 5, grams.ravel(), gains, 20.0)
+    products = (vectors @ vectors.T).astype(np.float32), (vectors @ sources).astype(np.float32)
+    assert anneal(choices, flow, Topics(words, *products, sources @ sources, 0.0), 30, 0.3, 5000).tolist() == best
 
 
-def test_the_topic_weight_lowers_the_divergence_under_a_model_that_it_never_saw(surveyed):
+def test_the_searchs_topic_score_is_the_metrics_for_a_long_summary(surveyed):
+    models, cluster = TopicModels.load(surveyed.model), surveyed.clusters[0]
+    chosen = Tokenized.of([[cluster.documents[0], cluster.documents[3]]])
+    summary = Profiles.of(chosen, models.vocabulary, models.word_profiles[None])._replace(words=np.array([[np.inf]]))
+    expected = agreement(summary, models.source_profiles[:1, None], models.source_variances[:1, None]).item()
+    assert 0.1 < expected < 0.99
+    assert topics_kept(models.products(cluster.id, cluster.documents), np.array([0, 3])) == pytest.approx(expected)
+
+
+def test_the_topic_weight_raises_topics_kept_under_models_that_it_never_saw(surveyed):
     summaries = {
-        str(weight): [made.summary for made in Keeper(topic_weight=weight).summarize_all(surveyed)]
-        for weight in (0, 0.6)
+        str(weight): [output.summary for output in Keeper(topic_weight=weight).summarize_all(surveyed)]
+        for weight in (0, 0.9)
     }
-    corpus, topics = [cluster.documents for cluster in surveyed.clusters], {"counts": [6], "seeds": 3}
-    means = topickeep.score(corpus, summaries, "kl", topics=topics, check=False).groupby("system").value.mean()
-    assert means["0.6"] < means["0"] / 2
+    corpus = [cluster.documents for cluster in surveyed.clusters]
+    scores = topickeep.score(corpus, summaries, "topics_kept", topics={"seeds": 1}, check=False)
+    means = scores[scores.metric == "topics_kept"].groupby("system").value.mean()
+    assert 1 - means["0.9"] < (1 - means["0"]) / 2
+
+
+def test_coverage_is_shared_among_content_words_by_their_mentions_outside_junk():
+    documents = ["The dam broke.", "The dam held.", "Dam cookies."]
+    reading = Reading(documents, quotable=[documents[:1], documents[1:2], [""]])
+    shares = importance_shares(reading)
+    assert sorted(shares[shares > 0]) == pytest.approx(np.array([1, 1, 2**1.5]) / (2 + 2**1.5))
 
 
 def test_no_study_can_grade_it_with_one_of_its_own_models():
     with pytest.raises(InputError, match="seeds"):
-        load_study({"topics": {"seeds": [survey.FIRST_SEED]}}, "study")
+        load_study({"topics": {"seeds": [FIRST_SEED]}}, "study")
 
 
 def marked(count, seed):
@@ -150,7 +119,7 @@ def test_it_learns_what_references_keep_and_the_model_serves_again(tmp_path):
 
 def test_training_needs_references_and_a_damaged_model_is_named(tmp_path):
     with pytest.raises(InputError, match="no cluster of the train split has a reference"):
-        learn([Cluster("a", ["The dam broke."])])
+        learn([Cluster("a", ["The dam broke."]), Cluster("b", ["* * *"], ["The dam broke."])])
     (tmp_path / "salience.npz").write_text("<html>")
     with pytest.raises(InputError, match=r"salience\.npz: is not what keeper's training writes"):
         Learned.load(tmp_path / "salience.npz")
@@ -184,6 +153,35 @@ def test_captions_and_run_on_credits_are_left_out():
     summary = topickeep.summarize([f"{QUAKE[0]} {furniture}", QUAKE[1]], "keeper", 100)
     assert "Volunteers" in summary
     assert not {"after", "Advertisement"} & set(summary.split())
+
+
+@pytest.mark.parametrize("leaning", ["He said", "Quispe said", "This means"])
+def test_it_does_not_open_on_a_sentence_that_needs_another(leaning):
+    first = f"{leaning} the strong earthquake struck the coast of Peru on Monday and broke the coast road."
+    second = "Rescuers led by Daniel Quispe reached the villages on the coast of Peru."
+    assert topickeep.summarize([first, second], "keeper", 40).startswith("Rescuers")
+
+
+def test_an_appeal_for_a_missing_boy_is_left_out_once_he_is_found():
+    found = "The boy who vanished from Lima zoo was found safe on Tuesday, police said."
+    missing = "The boy is still missing after a visit to Lima zoo. The zoo closed its gates for the whole day."
+    summary = topickeep.summarize([found, missing], "keeper", 60)
+    assert summary == f"{found}\nThe zoo closed its gates for the whole day."
+
+
+def test_it_does_not_tell_the_same_news_twice():
+    leads = ["Rebels seized the ancient city of Palmyra on Wednesday.", "On Wednesday rebels seized ancient Palmyra."]
+    details = ["The museum had moved its statues to the capital.", "Gas fields lie to the north of the ruins."]
+    documents = [f"{lead} {detail}" for lead, detail in zip(leads, details, strict=True)]
+    assert topickeep.summarize(documents, "keeper", 40).count("seized") == 1
+
+
+def test_an_explanation_counts_the_junk_before_its_sentence(tmp_path):
+    work = Workload([Cluster("c", [f"Click here to subscribe to our newsletter. {QUAKE[0]}"])], 100, model=tmp_path)
+    SurveySources().train(work, tmp_path)
+    (output,) = Keeper().summarize_all(work)
+    assert output.reasons[0].sentence.startswith("A strong earthquake")
+    assert output.reasons[0].why.startswith("sentence 2 of its source")
 
 
 def test_a_large_budget_is_filled():

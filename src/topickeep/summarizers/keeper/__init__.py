@@ -13,7 +13,10 @@ from topickeep.summarizers.keeper.steps import LearnSalience, SurveySources
 
 class Keeper(Summarizer):
     topic_weight: float = Field(
-        0.4, ge=0, lt=1, description="0 seeks overlap with a reference alone; towards 1, the sources' topics alone."
+        0.65, ge=0, lt=1, description="0 seeks content alone; towards 1, the sources' topics alone."
+    )
+    coverage_weight: float = Field(
+        0.2, ge=0, le=100, description="What the sources' important words count for, beside a likely reference's."
     )
     learn: bool = Field(True, description="Learn salience from the dataset's train split, where it has one.")
     checkpoint: UserPath | None = Field(

@@ -1,21 +1,24 @@
-"""How well passages read in an order. A summary should open well, keep each document's order, and seldom jump."""
+"""How well passages read together. A summary should open well, seldom jump, and not say the same thing twice."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from topickeep.summarizers.keeper.grams import Doubles
+from topickeep.summarizers.keeper.grams import Doubles, Floats, Numbers
 from topickeep.summarizers.keeper.passages import Passage
 from topickeep.summarizers.keeper.reading import Reading
+from topickeep.text.openings import Openings, points_back
 
 # The search pays these for each break in the prose, in the units of the log of the expected overlap.
-SKIP = 0.0005  # to any sentence of the same document but the next
-CHANGE_OF_DOCUMENT = 0.001
-BACKWARDS = 0.001  # for two passages of one document that are in the wrong order
+JUMP = 0.0005  # to any sentence but the next
+DANGLING = 0.01  # for a passage that points back to a sentence which is not there
+REPETITION = 0.06  # for a passage whose content words are all in another
 POOR_START = 0.015
+LEANING_START = 10.0  # for an opening that needs something before it; no gain in overlap makes up for this
 
 USUAL_BUDGET = 250  # words
+USUALLY_SHARED = 0.5  # Two sentences on one story may have this share of their content words in common, at no cost.
 # An opening counts as wholly late after so many usable sentences of its document, and after so many of any kind.
 LATE_RANK = 2
 LATE_PLACE = 4
@@ -25,34 +28,38 @@ UNIMPORTANCE_WEIGHT = 3
 
 
 class Flow(NamedTuple):
-    start: Doubles  # (passages,): the cost of opening with a passage
-    next: Doubles  # (passages, passages): the cost of going straight from the row's passage to the column's
-    ever: Doubles  # (passages, passages): the cost of the row's passage coming anywhere before the column's
+    documents: Numbers  # (passages,)
+    opening: Doubles  # (passages,): the cost of opening with it
+    jump: Doubles  # (passages,): the cost of its not following the sentence before it
+    together: Doubles  # (passages, passages): the cost of having both
 
 
-def flow(reading: Reading, candidates: Sequence[Passage], importance: Doubles, budget: int) -> Flow:
-    """The costs for those passages, which are in source order."""
+def flow(reading: Reading, candidates: Sequence[Passage], has_word: Floats, importance: Doubles, budget: int) -> Flow:
+    """The costs for those passages, which are in source order. `has_word` is (passages, content words), 0 or 1."""
     first = np.array([passage.first for passage in candidates])  # (passages,)
-    last = np.array([passage.last for passage in candidates])
-    documents = reading.documents[first]
-
-    same_document = documents[:, None] == documents  # (passages, passages)
-    comes_next = last[:, None] + 1 == first
-    goes_backwards = same_document & (first[:, None] > first)
-    skip_costs = np.where(comes_next, 0, SKIP)
-    jump_costs = np.where(same_document, skip_costs, CHANGE_OF_DOCUMENT)
+    line_counts = np.array([1 + passage.text.count("\n") for passage in candidates])
+    first_lines = [passage.text.partition("\n")[0] for passage in candidates]
+    is_dangling = np.array([points_back(line) for line in first_lines])
 
     scale = min(USUAL_BUDGET / budget, 1)  # A passage is a smaller part of a longer summary.
     return Flow(
-        start=_opening_costs(reading, candidates, importance / (1 + last - first)),
-        next=scale * jump_costs,
-        ever=np.where(goes_backwards, scale**2 * BACKWARDS, 0),
+        documents=reading.documents[first],
+        opening=_opening_costs(reading, first, first_lines, importance / line_counts),
+        jump=scale * (JUMP + DANGLING * is_dangling),
+        together=scale**2 * _repetition_costs(has_word),
     )
 
 
-def _opening_costs(reading: Reading, candidates: Sequence[Passage], importance_per_sentence: Doubles) -> Doubles:
-    """A good opening is important, comes early in its document, and does not start with a quotation."""
-    first = np.array([passage.first for passage in candidates])  # (passages,)
+def _repetition_costs(has_word: Floats) -> Doubles:
+    shared_words = has_word @ has_word.T  # (passages, passages)
+    word_counts = shared_words.diagonal()
+    share_of_shorter = shared_words / np.minimum.outer(word_counts, word_counts).clip(min=1)
+    excess = (share_of_shorter - USUALLY_SHARED).clip(min=0) / (1 - USUALLY_SHARED)
+    return np.asarray(REPETITION * excess, np.float64)
+
+
+def _opening_costs(reading: Reading, first: Numbers, lines: list[str], importance_per_sentence: Doubles) -> Doubles:
+    """A good opening stands alone, is important, comes early in its document, and does not start with a quotation."""
     documents = reading.documents[first]
     _, ranks = np.unique(first, return_inverse=True)  # among the sentences that start a passage
     document_starts = np.searchsorted(documents, documents)
@@ -60,23 +67,22 @@ def _opening_costs(reading: Reading, candidates: Sequence[Passage], importance_p
 
     late_by_rank = np.minimum(ranks_in_document, LATE_RANK) / LATE_RANK
     late_by_place = np.minimum(reading.places[first], LATE_PLACE) / LATE_PLACE
-    awkwardness = late_by_rank + late_by_place
-    starts_with_quotation = np.array([passage.text[0] in '"“' for passage in candidates])
-    awkwardness[starts_with_quotation] += 1
+    starts_with_quotation = np.array([line[0] in '"“' for line in lines])
+    awkwardness = late_by_rank + late_by_place + starts_with_quotation
 
     greatest_importance = importance_per_sentence.max() or 1
     unimportance = 1 - importance_per_sentence / greatest_importance
-    return np.asarray(POOR_START * (AWKWARDNESS_WEIGHT * awkwardness + UNIMPORTANCE_WEIGHT * unimportance))
+    poorness = AWKWARDNESS_WEIGHT * awkwardness + UNIMPORTANCE_WEIGHT * unimportance
+
+    openings = Openings(reading.sentences)
+    leans = np.array([not openings.allows(line) for line in lines])
+    return np.asarray(POOR_START * poorness + LEANING_START * leans)
 
 
-def final_order(reading: Reading, chosen: Sequence[Passage], opening_words: int) -> list[Passage]:
-    """The passages after the opening words go in source order, starting with the document that the reader is in."""
-    words_so_far = np.cumsum([passage.words for passage in chosen])
-    opening_count = 1 + int(np.searchsorted(words_so_far, opening_words))
-    opening = chosen[:opening_count]
-    rest = sorted(chosen[opening_count:])
-
-    current_document = reading.documents[opening[-1].first]
-    in_current_document = [passage for passage in rest if reading.documents[passage.first] == current_document]
-    in_other_documents = [passage for passage in rest if reading.documents[passage.first] != current_document]
-    return [*opening, *in_current_document, *in_other_documents]
+def reading_order(costs: Flow, summary: Numbers) -> list[int]:
+    """Each document's passages stay together and in order. The documents that open best come first."""
+    by_document: dict[int, list[int]] = {}
+    for passage in summary.tolist():
+        by_document.setdefault(costs.documents[passage], []).append(passage)
+    runs = sorted(by_document.values(), key=lambda run: costs.opening[run[0]])
+    return [passage for run in runs for passage in run]

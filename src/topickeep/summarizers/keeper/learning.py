@@ -17,6 +17,7 @@ from topickeep.summarizers.keeper.network import Adam, random_layers
 from topickeep.summarizers.keeper.priors import REFERENCE_USES, Priors, tally
 from topickeep.summarizers.keeper.reading import Reading
 from topickeep.summarizers.keeper.salience import USES, Learned, Scale
+from topickeep.text.words import words
 
 SEED = 0
 HIDDEN_UNITS = (128, 64)
@@ -30,9 +31,9 @@ Part = list[Cluster]
 
 
 def learn(clusters: Sequence[Cluster]) -> Learned:
-    with_references = [cluster for cluster in clusters if cluster.references]
+    with_references = [cluster for cluster in clusters if cluster.references and any(map(words, cluster.documents))]
     if not with_references:
-        raise InputError("no cluster of the train split has a reference. To do without, set keeper's `learn: false`.")
+        raise InputError("no cluster of the train split has a reference and words. Set keeper's `learn: false`.")
     parts = _random_parts(with_references)
     priors = Priors.count(parts)
 

@@ -1,6 +1,7 @@
 """The steps in order, for each cluster: read it, value its grams, word its best sentences, and search among them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -8,24 +9,23 @@ from topickeep.core.records import Cluster
 from topickeep.summarizers import Explained, Reason, Workload
 from topickeep.summarizers.guided.categories import questions, read_categories
 from topickeep.summarizers.keeper import Keeper, focus
-from topickeep.summarizers.keeper.flow import final_order, flow
+from topickeep.summarizers.keeper.flow import flow, reading_order
+from topickeep.summarizers.keeper.gains import Gains, gains
 from topickeep.summarizers.keeper.grams import Doubles, Floats, Grams, is_content_word, look_up
-from topickeep.summarizers.keeper.mixture import Mixtures
 from topickeep.summarizers.keeper.passages import Passage, passages
 from topickeep.summarizers.keeper.reading import Reading
-from topickeep.summarizers.keeper.salience import Learned, unsupervised
-from topickeep.summarizers.keeper.search import OPENING, Choices, anneal
+from topickeep.summarizers.keeper.salience import Learned
+from topickeep.summarizers.keeper.search import Choices, anneal
 from topickeep.summarizers.keeper.shortlist import rank_sentences, shortlist
 from topickeep.summarizers.keeper.steps import SALIENCE_FILE
-from topickeep.summarizers.keeper.survey import Survey
+from topickeep.summarizers.keeper.topics import TopicModels
 from topickeep.text.budget import extract
-from topickeep.text.ragged import starts_of
-from topickeep.text.tokenized import Tokenized
+from topickeep.text.junk import LeftOut
+from topickeep.text.ragged import owners, starts_of
+from topickeep.text.superseded import superseded
 
-REFERENCE_LENGTH = 1.1  # what a reference's length is taken to be, as a share of the budget
 MOVES_FOR_A_PASSAGE = 100
 MOST_MOVES = 20_000
-CLUSTERS_AT_ONCE = 256
 IMPORTANCE_POWER = 3  # With it, a few words that matter most outweigh many that matter a little.
 MENDED_CHARACTERS = 2  # A sentence that is only so much shorter has lost a stray quotation mark, and is not trimmed.
 
@@ -36,68 +36,52 @@ class Pipeline:
         self.options = options
         self.clusters = work.clusters
         self.budget = work.words
-        self.reference_length = REFERENCE_LENGTH * self.budget
         self.categories = read_categories(options.categories)
-        self.survey = Survey.load(work.model)
-        self.mixtures = Mixtures(self.survey)
+        self.left_out = LeftOut.load(work.model)
+        self.topic_models = TopicModels.load(work.model)
         salience_folder = options.checkpoint or work.base
         self.learned = Learned.load(salience_folder / SALIENCE_FILE) if salience_folder else None
 
     def summarize_all(self) -> Iterator[Explained]:
-        for start in range(0, len(self.clusters), CLUSTERS_AT_ONCE):
-            batch = self.clusters[start : start + CLUSTERS_AT_ONCE]
-            sources = [self.survey.documents(cluster) for cluster in batch]
-            targets = self.mixtures.targets(sources)  # (clusters, topics, models)
-            for cluster, documents, target in zip(batch, sources, targets, strict=True):
-                yield self.summarize(cluster, Reading(documents), target)
+        return map(self.summarize, self.clusters)
 
-    def summarize(self, cluster: Cluster, reading: Reading, target: Floats) -> Explained:
+    def summarize(self, cluster: Cluster) -> Explained:
+        reading = Reading(cluster.documents, self.left_out.sentences(cluster))
         if not reading.sentences:
             return Explained("", [])
         aspects = questions(cluster, self.options.aspects, self.categories)
         matches = focus.answers(reading, aspects)  # (sentences, aspects)
-        gains = self._gains(cluster, reading, matches)  # (grams, uses)
+        gram_gains = self._gains(cluster, reading, matches)
 
-        ranking = rank_sentences(reading, gains)
+        is_usable = reading.is_quotable & ~np.array(superseded(reading.by_document()))  # (sentences,)
+        ranking = [number for number in rank_sentences(reading, gram_gains.by_use) if is_usable[number]]
         candidates = passages(reading, shortlist(reading, ranking, self.budget), self.budget)
         if not candidates:
             text = extract(reading.sentences, ranking, self.budget)
             return Explained(text, [Reason(text, "no sentence fits, so the best was cut", [])])
 
-        choices = _choices(reading, candidates, gains)
-        importance = _importance(reading, choices)  # (candidates,)
+        choices = _choices(reading, candidates, gram_gains)
+        has_word, word_gains = _content_words(reading, choices)
+        importance = has_word @ word_gains**IMPORTANCE_POWER  # (candidates,)
+        costs = flow(reading, candidates, has_word, importance, self.budget)
+        topics = self.topic_models.products(cluster.id, [passage.text for passage in candidates])
+        moves = min(MOVES_FOR_A_PASSAGE * len(candidates), MOST_MOVES)
+        chosen = anneal(choices, costs, topics, self.budget, self.options.topic_weight, moves)
+
         reasons: list[Reason] = []
-        for passage in self._search(reading, candidates, choices, importance, target):
-            passage_importance = importance[candidates.index(passage)]
-            reasons += _reasons(reading, passage, passage_importance, aspects, matches)
+        for number in reading_order(costs, chosen):
+            reasons += _reasons(reading, candidates[number], importance[number], aspects, matches)
         summary = "\n".join(reason.sentence for reason in reasons)
         return Explained(summary, reasons)
 
-    def _gains(self, cluster: Cluster, reading: Reading, matches: Doubles) -> Floats:
-        """What a summary gains from each gram's first use, its second, and so on."""
+    def _gains(self, cluster: Cluster, reading: Reading, matches: Doubles) -> Gains:
         factors = focus.guided(reading, matches)  # (grams,)
         if self.options.update and cluster.earlier_documents:
             factors *= focus.updated(reading, cluster.earlier_documents)
-        chances = self.learned(reading) if self.learned else unsupervised(reading, self.reference_length)
-        return (chances * factors[:, None]).astype(np.float32)
-
-    def _search(
-        self, reading: Reading, candidates: Sequence[Passage], choices: Choices, importance: Doubles, target: Floats
-    ) -> list[Passage]:
-        """The summary's passages, in the order in which they are read."""
-        costs = flow(reading, candidates, importance, self.budget)
-        tokenized = Tokenized.of([[passage.text] for passage in candidates], str.splitlines)
-        mixture = self.mixtures.of(tokenized, target)
-        # A cluster in which the topic models know no word has no topics to keep.
-        topic_weight = self.options.topic_weight if target.any() else 0.0
-        moves = min(MOVES_FOR_A_PASSAGE * len(candidates), MOST_MOVES)
-
-        order = anneal(choices, costs, mixture, self.budget, self.reference_length, topic_weight, moves)
-        chosen = [candidates[number] for number in order]
-        return final_order(reading, chosen, opening_words=round(OPENING * self.budget))
+        return gains(reading, self.learned, self.budget, self.options.coverage_weight, factors)
 
 
-def _choices(reading: Reading, candidates: Sequence[Passage], gains: Floats) -> Choices:
+def _choices(reading: Reading, candidates: Sequence[Passage], gram_gains: Gains) -> Choices:
     """The passages and their grams, as the arrays that the search takes."""
     grams = Grams.of([passage.text for passage in candidates])
     gram_rows, in_sources = look_up(reading.keys, grams.keys)  # Trimming makes pairs that no source has.
@@ -110,27 +94,29 @@ def _choices(reading: Reading, candidates: Sequence[Passage], gains: Floats) -> 
         words=np.array([passage.words for passage in candidates]),
         starts=starts_of(gram_counts),
         grams=gram_rows[np.argsort(passage_of, kind="stable")],
-        gains=gains,
+        gains=gram_gains.by_use,
+        reference_length=gram_gains.reference_length,
     )
 
 
-def _importance(reading: Reading, choices: Choices) -> Doubles:
-    """How much each passage says of what matters most."""
-    first_use_gains = choices.gains[:, 0]  # (grams,)
-    gram_importance = np.where(is_content_word(reading.keys), first_use_gains**IMPORTANCE_POWER, 0)
-    passage_count = len(choices.words)
-    passage_of = np.repeat(np.arange(passage_count), np.diff(choices.starts))  # one for each of `choices.grams`
-    importance = np.bincount(passage_of, weights=gram_importance[choices.grams], minlength=passage_count)
-    return np.asarray(importance, np.float64)
+def _content_words(reading: Reading, choices: Choices) -> tuple[Floats, Doubles]:
+    """Whether each passage has each of their content words, as (passages, words), and what each word gains at first."""
+    is_content = is_content_word(reading.keys[choices.grams])  # (occurrences,)
+    word_rows, columns = np.unique(choices.grams[is_content], return_inverse=True)
+    has_word = np.zeros((len(choices.words), len(word_rows)), np.float32)
+    has_word[owners(choices.starts)[is_content], columns] = 1
+    return has_word, choices.gains[word_rows, 0].astype(np.float64)
 
 
 def _reasons(
     reading: Reading, passage: Passage, importance: float, aspects: Mapping[str, str], matches: Doubles
-) -> Iterator[Reason]:
-    """For each sentence of the passage: where it came from, whether it was trimmed, and which aspects it answers."""
-    for number, text in enumerate(passage.text.split("\n"), passage.first):
-        why = f"sentence {reading.places[number] + 1} of its source; importance {importance:.2f}"
-        if len(text) < len(reading.sentences[number]) - MENDED_CHARACTERS:
-            why += "; trimmed"
-        answered = [name for name, match in zip(aspects, matches[number], strict=True) if match]
-        yield Reason(text, why, answered)
+) -> list[Reason]:
+    """For each line of the passage: where the passage came from, whether it was trimmed, and what it answers."""
+    numbers = slice(passage.first, passage.last + 1)
+    first_place, last_place = reading.places[[passage.first, passage.last]] + 1
+    origin = f"sentence {first_place}" if first_place == last_place else f"sentences {first_place} to {last_place}"
+    why = f"{origin} of its source; importance {importance:.2f}"
+    if len(passage.text) < len(" ".join(reading.sentences[numbers])) - MENDED_CHARACTERS:
+        why += "; trimmed"
+    answered = list(compress(aspects, matches[numbers].max(axis=0)))
+    return [Reason(line, why, answered) for line in passage.text.split("\n")]

@@ -22,10 +22,14 @@ class LearnSalience(Step):
 
 
 class SurveySources(Step):
+    """Find the junk in the sources, and fit topic models to the rest."""
+
     reads_words: ClassVar = False
     seconds_per_megabyte: ClassVar = 0.3
 
     def train(self, work: Workload, folder: Path) -> None:
-        from topickeep.summarizers.keeper.survey import Survey
+        from topickeep.summarizers.keeper.topics import TopicModels
+        from topickeep.text.junk import LeftOut
 
-        Survey.of(work.clusters).save(folder)
+        LeftOut.of(work.clusters).save(folder)
+        TopicModels.fit(work.clusters).save(folder)

@@ -14,7 +14,21 @@ from topickeep.topics.vocabulary import is_content_word, numbered
 SAMPLE_WORDS = 50  # Every summary is scored as a sample of this size would be.
 FEWEST_WORDS = 20  # A shorter summary is not excused for the further noise that comes from its shortness.
 
+NO_ROW = -1
+
 Floats = NDArray[np.float32]
+
+
+class WordRows(dict[str, int]):
+    """Each word's row of the word profiles. Content words that the vocabulary lacks share the last one."""
+
+    def __init__(self, vocabulary: list[str]) -> None:
+        super().__init__(numbered(vocabulary))
+        self.last_row = len(vocabulary)
+
+    def __missing__(self, word: str) -> int:
+        self[word] = self.last_row if is_content_word(word) else NO_ROW
+        return self[word]
 
 
 class Profiles(NamedTuple):
@@ -70,9 +84,9 @@ def agreement(summaries: Profiles, source_means: Floats, variances: Floats) -> N
 
 def _content_words(texts: Tokenized, starts: Numbers, vocabulary: list[str]) -> csr_array:
     """Spans x words. The last column counts the content words that the vocabulary lacks."""
-    unknown = dict.fromkeys(filter(is_content_word, texts.vocabulary), len(vocabulary))
-    terms = texts.terms(unknown | numbered(vocabulary))
-    is_content = terms >= 0
+    rows = WordRows(vocabulary)
+    terms = texts.terms({word: rows[word] for word in texts.vocabulary})
+    is_content = terms != NO_ROW
     ones = np.ones(np.count_nonzero(is_content), np.float32)  # A product adds up repeats, so they need no sorting.
     shape = len(starts) - 1, len(vocabulary) + 1
     return csr_array((ones, terms[is_content], starts_among(is_content, starts)), shape)
