@@ -11,7 +11,7 @@ systems:
   mmr:
   textrank:
   lexrank:
-  summpip:
+  summpip: {fusion: unchecked} # the paper's word graph, which may join sentences into a false one
   pointer_generator: # these four are trained on each dataset, as GPU jobs
   transformer:
   copy_transformer:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -16,6 +16,11 @@ class SummPip(Summarizer):
     reads_words: ClassVar[bool] = False
     seconds_per_megabyte: ClassVar[float] = 4.0
 
+    fusion: Literal["checked", "unchecked"] = Field(
+        "checked",
+        description="`checked` keeps a sentence whole and adds only fuller names and noun phrases from others. "
+        "`unchecked` is the paper's path through a word graph, which may be false.",
+    )
     clusters: int | None = Field(None, ge=1, description="Clusters of sentences; null makes enough to fill the budget.")
     vectors: UserPath | None = Field(
         None, description="Word vectors in word2vec's or GloVe's format; null trains Word2Vec on the sources."
@@ -25,33 +30,42 @@ class SummPip(Summarizer):
     word_similarity: float = Field(
         0.65, ge=0, le=1, description="A noun stands for a verb's derived noun if their cosine exceeds this."
     )
-    fused_sentences: int = Field(5, ge=1, description="A word graph holds this many of its cluster's most central.")
+    fused_sentences: int = Field(
+        5, ge=1, description="Fuse this many of a cluster's most central sentences; 1 fuses none."
+    )
     shared_words: int | None = Field(
         2,
         ge=1,
-        description="A path changes sentence only after this many words that both share, and as many verbs in "
-        "each; null allows every path.",
+        description="Two sentences are joined only where they share this many words; null asks for the least.",
     )
-    min_words: int = Field(8, ge=1, description="The fewest words in a compression.")
-    candidates: int = Field(50, ge=1, description="The cheapest valid paths, which keyphrases then rerank.")
+    min_words: int = Field(8, ge=1, description="The fewest words in an unchecked compression.")
+    candidates: int = Field(50, ge=1, description="The cheapest unchecked paths, which keyphrases rerank.")
     search_steps: int = Field(5000, ge=1, description="The search of one word graph stops after this many steps.")
 
     def train(self, work: Workload, folder: Path) -> None:
         from topickeep.summarizers.summpip.word_vectors import Corpus, from_file, word2vec
+        from topickeep.text.junk import LeftOut
 
+        if self.fusion == "checked":
+            LeftOut.of(work.clusters).save(folder)
         corpus = Corpus(work.clusters)
         vectors = from_file(self.vectors, corpus) if self.vectors else word2vec(corpus, self.seed)
         vectors.whitened().save(folder)
 
     def summarize_all(self, work: Workload) -> Iterator[str]:
+        from topickeep.summarizers.summpip.checked.sources import fit_sentences
         from topickeep.summarizers.summpip.pipeline import summarize
         from topickeep.summarizers.summpip.sentence_graph import Linker
         from topickeep.summarizers.summpip.word_vectors import WordVectors
         from topickeep.text.annotation.wordnet import WordNet
+        from topickeep.text.junk import LeftOut
 
         assert work.model is not None
         assert work.wordnet is not None
         vectors = WordVectors.load(work.model)
         wordnet = WordNet(work.wordnet)
         linker = Linker(vectors, wordnet.derived_nouns, self.word_similarity, self.sentence_similarity)
-        return (summarize(cluster.annotation.documents, work.words, linker, self) for cluster in work.clusters)
+        left_out = LeftOut.load(work.model) if self.fusion == "checked" else None
+        for cluster in work.clusters:
+            documents = fit_sentences(cluster, left_out) if left_out else cluster.annotation.documents
+            yield summarize(documents, work.words, linker, self)

@@ -1,19 +1,32 @@
-"""Compress a group of sentences into one."""
+"""Compress a group of sentences into one as the paper does, with no check on what the result says."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from topickeep.core.records import Sentence
 from topickeep.summarizers.summpip import SummPip
-from topickeep.summarizers.summpip.detokenizing import spell
+from topickeep.summarizers.summpip.detokenizing import spell, tidy
 from topickeep.summarizers.summpip.keyphrases import keyphrases, reranked_cost
+from topickeep.summarizers.summpip.lines import Line
 from topickeep.summarizers.summpip.path_search import cheapest_paths, is_valid
 from topickeep.summarizers.summpip.word_graph import Path, WordGraph
+
+LONGEST_FUSED = 150  # tokens; a longer "sentence" is a table or a list
 
 
 class Compression(NamedTuple):
     text: str
     opening_sentence: int  # the number of the first sentence that opens with the same word
+
+
+def compressed_line(sentences: Sequence[Sentence], options: SummPip, group: tuple[int, ...]) -> Line:
+    """The compression of the group's most central sentences or, if there is none, the most central one itself."""
+    central = group[: options.fused_sentences]
+    fusible = [index for index in central if len(sentences[index].words) <= LONGEST_FUSED]
+    compression = compress([sentences[index] for index in fusible], options)
+    if compression is None:
+        return Line(central[0], tidy(sentences[central[0]].text), group)
+    return Line(fusible[compression.opening_sentence], tidy(compression.text), group)
 
 
 def compress(sentences: Sequence[Sentence], options: SummPip) -> Compression | None:

@@ -61,6 +61,16 @@ def unpaired(text: str) -> list[str]:
     return marks
 
 
+def quotations(text: str) -> list[range]:
+    """The characters of each quotation, with its marks. One may begin in an earlier sentence or end in a later."""
+    straight_text = CURLY_QUOTE.sub('"', text)
+    edges = [position for position, character in enumerate(straight_text) if character == '"']
+    if edges and _starts_in_a_quotation(straight_text):
+        edges.insert(0, 0)
+    edges.append(len(text))
+    return [range(start, end + 1) for start, end in zip(edges[::2], edges[1::2], strict=False)]
+
+
 def tidy(text: str) -> str:
     """The text with its marks in pairs, without the spaces of a tokenized source, and with a capital letter."""
     text = text.lstrip(BULLETS)

@@ -1,34 +1,27 @@
 """The steps in order, for one set of documents."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from math import ceil
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topickeep.core.records import Sentence
 from topickeep.summarizers.summpip import SummPip
-from topickeep.summarizers.summpip.compression import compress
-from topickeep.summarizers.summpip.detokenizing import FULL_STOP, tidy
+from topickeep.summarizers.summpip.checked.writing import Writer
+from topickeep.summarizers.summpip.compression import compressed_line
+from topickeep.summarizers.summpip.detokenizing import FULL_STOP
 from topickeep.summarizers.summpip.grouping import partition, spectrum
+from topickeep.summarizers.summpip.lines import Line
 from topickeep.summarizers.summpip.sentence_graph import Linker, Place
 from topickeep.text.budget import count_words, extract
 from topickeep.text.centrality import best_first
 from topickeep.text.vectors import most_central
 
 MOST_SENTENCES = 1500  # Eigenvectors take cubic time.
-LONGEST_FUSED = 150  # tokens; a longer "sentence" is a table or a list
 MOST_ROUNDS = 4  # of grouping, each with more groups than the last
-
-
-class Line(NamedTuple):
-    """The sentence that stands for a group. Lines sort into the order of the sources."""
-
-    position: int  # the number of the source sentence that it opens with
-    text: str
-    group: tuple[int, ...]  # sentence numbers
+SPARE = 1.25  # Checked lines fill this many budgets, since some will be passed over.
 
 
 def summarize(documents: Sequence[Sequence[Sentence]], budget: int, linker: Linker, options: SummPip) -> str:
@@ -39,9 +32,14 @@ def summarize(documents: Sequence[Sequence[Sentence]], budget: int, linker: Link
     sentences = [all_sentences[index] for index in kept]
     places = [all_places[index] for index in kept]
 
-    links = linker.graph(sentences, places)
-    lines = _enough_lines(sentences, centrality, spectrum(links), budget, options)
-    return extract([line.text for line in lines], _rank(lines, centrality), budget)
+    eigenvectors = spectrum(linker.graph(sentences, places))
+    lines_by = partial(_enough_lines, sentences, centrality, eigenvectors, options)
+    if options.fusion == "unchecked":
+        lines = lines_by(budget, partial(compressed_line, sentences, options))
+        return extract([line.text for line in lines], _rank(lines, centrality), budget)
+    writer = Writer(sentences, places, fuses=options.fused_sentences > 1)
+    lines = lines_by(ceil(SPARE * budget), writer.line)
+    return writer.summary([lines[index] for index in _rank(lines, centrality)], budget)
 
 
 def _sentences_with_words(documents: Sequence[Sequence[Sentence]]) -> tuple[list[Sentence], list[Place]]:
@@ -59,14 +57,16 @@ def _enough_lines(
     sentences: list[Sentence],
     centrality: NDArray[np.float64],
     eigenvectors: NDArray[np.float64],
-    budget: int,
     options: SummPip,
+    budget: int,
+    write_line: Callable[[tuple[int, ...]], Line],
 ) -> list[Line]:
     """A line for each group. Unless the user has set it, the number of groups rises until the lines fill the budget."""
 
     @cache  # Many groups come up again in the next round.
     def line_for(group: tuple[int, ...]) -> Line:
-        return _line(group, sentences, centrality, options)
+        most_central_first = tuple(group[index] for index in best_first(centrality[list(group)]))
+        return write_line(most_central_first)
 
     mean_length = np.mean([count_words(sentence.text) for sentence in sentences])
     group_count = options.clusters or ceil(budget / mean_length)
@@ -79,17 +79,6 @@ def _enough_lines(
             break
         group_count = ceil(group_count * budget / length)
     return lines
-
-
-def _line(group: tuple[int, ...], sentences: list[Sentence], centrality: NDArray[np.float64], options: SummPip) -> Line:
-    """The compression of the group's most central sentences or, if there is none, the most central one itself."""
-    by_centrality = [group[index] for index in best_first(centrality[list(group)])]
-    central = by_centrality[: options.fused_sentences]
-    fusible = [index for index in central if len(sentences[index].words) <= LONGEST_FUSED]
-    compression = compress([sentences[index] for index in fusible], options)
-    if compression is None:
-        return Line(central[0], tidy(sentences[central[0]].text), group)
-    return Line(fusible[compression.opening_sentence], tidy(compression.text), group)
 
 
 def _rank(lines: list[Line], centrality: NDArray[np.float64]) -> list[int]:
