@@ -1,4 +1,4 @@
-"""Tokenized and lower-cased text, brought nearer to the ordinary prose on which entailment models learn."""
+"""Tokenized and lower-cased text, brought nearer to ordinary prose."""
 
 import re
 from collections import Counter
@@ -10,8 +10,8 @@ QUOTES = {"``": '"', "''": '"', "`": "'", "’": "'", "‘": "'"}
 TOKENIZER_MARKS = QUOTES | {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]"}
 POUND_SIGN = re.compile(r"# (?=\d)")  # as the Penn Treebank's tokenizer writes it
 TOKENIZER_MARK = re.compile("|".join(TOKENIZER_MARKS), re.IGNORECASE)
-TOKENIZER_SPACE = re.compile(r"(?<=[(\[$£€]) | (?=[)\]%]|[,.;:!?]+(?!\w)|n't\b)")
-SPACED_CLITIC = re.compile(r"(?<=\w) ' ?(?=(?:s|t|d|m|ll|re|ve)\b)")
+TOKENIZER_SPACE = re.compile(r"(?<=[(\[$£€]) | (?=[)\]%]|[,.;:!?]+(?!\w)|n['’]t\b)")
+SPACED_CLITIC = re.compile(r"(?<=\w) (['’]) ?(?=(?:s|t|d|m|ll|re|ve)\b)")
 SPACED_QUOTATION = re.compile(r'(?<!\S)" ([^"]*?) ?"')
 WORD = re.compile(r"[^\W\d_]+")
 LETTERS = r"(?:[^\W\d_]|[\u0300-\u1fff])+"  # with the accents and vowel signs that \w leaves out
@@ -25,9 +25,14 @@ def detokenized(text: str) -> str:
     text = " ".join(text.split())
     text = TOKENIZER_MARK.sub(lambda mark: TOKENIZER_MARKS[mark[0].lower()], text)
     text = POUND_SIGN.sub("£", text)
-    text = SPACED_CLITIC.sub("'", text)
-    text = TOKENIZER_SPACE.sub("", text)
+    text = closed_up(text)
     return SPACED_QUOTATION.sub(r'"\1"', text)
+
+
+def closed_up(text: str) -> str:
+    """Without the spaces that a tokenizer puts around punctuation and in contractions."""
+    text = SPACED_CLITIC.sub(r"\1", text)
+    return TOKENIZER_SPACE.sub("", text)
 
 
 def wording(text: str) -> str:

@@ -31,12 +31,13 @@ class SummPip(Summarizer):
         0.65, ge=0, le=1, description="A noun stands for a verb's derived noun if their cosine exceeds this."
     )
     fused_sentences: int = Field(
-        5, ge=1, description="Fuse this many of a cluster's most central sentences; 1 fuses none."
+        5, ge=1, description="A word graph holds this many of its cluster's most central; 1 turns either fusion off."
     )
     shared_words: int | None = Field(
         2,
         ge=1,
-        description="Two sentences are joined only where they share this many words; null asks for the least.",
+        description="An unchecked path changes sentence only after this many words that both share, and as many verbs "
+        "in each; null allows every path.",
     )
     min_words: int = Field(8, ge=1, description="The fewest words in an unchecked compression.")
     candidates: int = Field(50, ge=1, description="The cheapest unchecked paths, which keyphrases rerank.")

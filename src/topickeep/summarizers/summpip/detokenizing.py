@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from topickeep.summarizers.summpip.word_graph import Path, WordGraph
+from topickeep.text.spelling import closed_up
 
 # Single quotation marks are left out, since they cannot be told from apostrophes.
 CLOSERS = {"(": ")", "[": "]", "{": "}", "“": "”", '"': '"'}
@@ -17,14 +18,12 @@ QUOTATION = re.compile(r'(?:(?<!\S)"\s*|")(?P<quoted>[^"]*?)(?:\s*"(?!\w)|")')
 OPENING_QUOTE = re.compile(r'"\w|(?<=: )"')  # before a word, or after a colon
 CLOSING_QUOTE = re.compile(r'(?:(?<=\S)|(?<=[,.?!] ))"(?!\w)')  # after a word or punctuation, and not before a word
 
+# The spaces of tokenized text that `closed_up` leaves.
 LOOSE_SPACE = re.compile(
-    r"(?<=[(\[{“]) "  # after an opening mark
-    r"| (?=[)\]}”]|[,.;:!?%]+(?!\w)|n['’]t\b)"  # before a closing mark, punctuation or "n't"
-    r"|(?<=[$£]) (?=\d)"  # in "$ 5"
+    r"(?<=[{“]) | (?=[}”])"  # inside braces and curly quotation marks
     r"|(?<=\d:) (?=\d\d\b)"  # in "8: 30"
     r"|(?<=s) (?=['’] )"  # in "the farmers ' fields"
 )
-LOOSE_CLITIC = re.compile(r"(?<=\w) (['’]) ?(?=(?:s|t|d|m|ll|re|ve)\b)")  # as in "we ' ll"
 FULL_STOP = re.compile(r"[.?!]\W*$")
 FIRST_WORD = re.compile(r"^(?P<marks>\W*)(?P<word>[^\W\d_][^\W_]*)")
 
@@ -78,7 +77,7 @@ def tidy(text: str) -> str:
     text = _pair_other_marks(text)
     text = QUOTATION.sub(_tight_quotation, text)
     text = " ".join(text.split())
-    text = LOOSE_CLITIC.sub(r"\1", text)
+    text = closed_up(text)
     text = LOOSE_SPACE.sub("", text)
     return FIRST_WORD.sub(_capitalized, text)
 

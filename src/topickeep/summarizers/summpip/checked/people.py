@@ -62,18 +62,20 @@ class People:
         given_names = {mention.words(mention.name)[0] for mention in mentions}
         if len(given_names) > 1 or any(map(_is_a_relative, mentions)):
             return False
-        known_words = {
-            word for mention in mentions for word in mention.words(mention.title) + mention.words(mention.name)
-        }
-        words_before = {word.rstrip(".") for outline in self.outlines for word in _nouns_before(outline, surname)}
+        known_words = set(HONORIFICS)
+        for mention in mentions:
+            known_words.update(mention.words(mention.title), mention.words(mention.name))
+        words_before = {word.rstrip(".") for outline in self.outlines for word in _names_before(outline, surname)}
         is_a_couple = "mrs" in words_before or {"mr", "ms"} <= words_before
-        return not is_a_couple and words_before <= {word.rstrip(".") for word in known_words | HONORIFICS}
+        return not is_a_couple and words_before <= {word.rstrip(".") for word in known_words}
 
 
-def _nouns_before(outline: Outline, surname: str) -> Iterator[str]:
+def _names_before(outline: Outline, surname: str) -> Iterator[str]:
+    """In text without capitals, the tagger may take a given name for an adjective or an adverb."""
     if surname in outline.words:
         for place, word in enumerate(outline.words[1:]):
-            if word == surname and outline.sentence.tags[place] in {"NN", "NNP"} and outline.letters[place] != TIME:
+            is_no_name = outline.sentence.tags[place].startswith(("V", "NNS", "CD")) or outline.letters[place] == TIME
+            if word == surname and kind(outline.words[place]) == Kind.CONTENT and not is_no_name:
                 yield outline.words[place]
 
 

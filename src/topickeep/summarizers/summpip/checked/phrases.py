@@ -1,4 +1,4 @@
-"""A tagged sentence as a row of phrases, and the exchange of one phrase for a fuller one."""
+"""A tagged sentence as a string of letters, one for each token, and the exchange of one phrase for a fuller one."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,6 @@ from typing import NamedTuple
 from topickeep.core.records import Sentence
 from topickeep.summarizers.summpip.detokenizing import quotations
 
-# A sentence is searched as a string with one letter for each token.
 LETTERS_BY_TAG = {
     **dict.fromkeys(["NN", "NNS"], "N"),
     **dict.fromkeys(["NNP", "NNPS"], "P"),

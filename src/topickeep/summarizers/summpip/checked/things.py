@@ -59,6 +59,9 @@ class Things:
         donor, *later = [mention for number in numbers for mention in self._mentions(number, noun)] or [plain]
         if not self._describes(donor) or not self._words(plain) < self._words(donor):
             return None
+        donor_letters = self.outlines[donor.number].letters[donor.start : donor.end]
+        if len(re.findall("[NP]", donor_letters)) < plain.end - plain.start:  # An adjective may hold only in its place.
+            return None
         for mention in later:
             article = self.outlines[mention.number].words[mention.start]
             if article in {"a", "an", "another"} or not self._words(mention) <= self._words(donor):

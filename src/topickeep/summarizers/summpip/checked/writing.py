@@ -19,6 +19,7 @@ from topickeep.text.openings import Openings
 ENOUGH = {Fitness.ALONE: 0.9, Fitness.LEANING: 0.5, Fitness.SCRAP: 0}
 MOST_REPEATED = 0.7  # A line with more of its stems in one better line says the same again.
 LEAD = 3  # A document's first so many sentences tend to tell its main event.
+WEAK_STARTS = ("The ", '"', "“")  # "The actor" may not say which, and a quotation may not say of what.
 
 
 class Writer:
@@ -63,7 +64,7 @@ class Writer:
 
         def weakness(line: Line) -> tuple[int, bool]:
             _, number = self.places[line.position]
-            return number // LEAD, line.text.startswith("The ")  # "The actor" may not say which.
+            return number // LEAD, line.text.startswith(WEAK_STARTS)
 
         openers = (line for line in sorted(lines, key=weakness) if self.openings.allows(self._fused([line])[0]))
         opener = next(openers, min(lines))
