@@ -4,16 +4,20 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pytest
+import yaml
 from scipy.linalg import block_diag
 from studies import summaries_by
 
 from topickeep.core.errors import InputError
 from topickeep.core.records import Annotation, Cluster, Entity, Sentence
 from topickeep.summarizers.summpip import SummPip, pipeline
+from topickeep.summarizers.summpip.checked.sources import fit_sentences
+from topickeep.summarizers.summpip.checked.writing import Writer
 from topickeep.summarizers.summpip.detokenizing import spell, tidy
 from topickeep.summarizers.summpip.grouping import partition, spectrum
 from topickeep.summarizers.summpip.keyphrases import keyphrases, reranked_cost, word_scores
@@ -22,6 +26,7 @@ from topickeep.summarizers.summpip.sentence_graph import Linker
 from topickeep.summarizers.summpip.word_graph import END, START, Token, WordGraph
 from topickeep.summarizers.summpip.word_vectors import Corpus, WordVectors, from_file
 from topickeep.text.budget import count_words
+from topickeep.text.junk import LeftOut
 
 TAGS = {
     "VBD": "attacked hit fell rose was flooded",
@@ -233,14 +238,15 @@ class TestPipeline:
     def summary(texts, budget=50, **options):
         return pipeline.summarize([list(map(sentence, texts))], budget, linker(), SummPip(**options))
 
-    def test_a_cluster_is_fused_into_a_new_sentence(self):
-        assert self.summary(FLOOD, clusters=1) == "Heavy rain flooded the old town in Peru, Lima."
+    def test_the_papers_fusion_makes_a_cluster_into_a_new_sentence(self):
+        assert self.summary(FLOOD, clusters=1, fusion="unchecked") == "Heavy rain flooded the old town in Peru, Lima."
 
-    def test_a_cluster_without_a_valid_path_gives_its_most_central_sentence(self):
-        assert self.summary(["Rain .", "Rain , dam .", "Dam ."], clusters=1) == "Rain, dam."
+    @pytest.mark.parametrize("fusion", ["checked", "unchecked"])
+    def test_a_cluster_that_cannot_be_fused_gives_its_most_central_sentence(self, fusion):
+        assert self.summary(["Rain .", "Rain , dam .", "Dam ."], clusters=1, fusion=fusion) == "Rain, dam."
 
     def test_more_clusters_than_sentences_give_them_all_in_source_order(self):
-        assert self.summary(["Rain fell .", "Roads fell .", "Roads ."], clusters=9) == "Rain fell.\nRoads fell.\nRoads."
+        assert self.summary(["Rain fell .", "Roads fell .", "Dams ."], clusters=9) == "Rain fell.\nRoads fell.\nDams."
 
     def test_thousands_of_sentences_fill_the_budget(self):
         rng, nouns = random.Random(0), [f"noun{number}" for number in range(300)]
@@ -254,4 +260,124 @@ class TestPipeline:
         def lines(words, **options):
             return (summaries_by(SummPip(**options), replace(work, words=words)))["s0"].count("\n") + 1
 
-        assert lines(100, clusters=2) == 2 < lines(40) < lines(100)
+        assert lines(100, clusters=2) == 2 < lines(60) < lines(100)
+
+
+# Pairs that share a few words, where the cheapest path from one into the other states what neither does.
+TRAPS = {
+    "annex for a record $85 million": (
+        "The city art museum near the old river bridge sold its small annex for a record $5 million.",
+        "A tower went for a record $85 million in cash to a pension fund, according to county land records.",
+    ),
+    "pilot of a cargo flight was hit": (
+        "A cargo flight was hit by a toy drone on its final approach to the city airport on Sunday.",
+        "According to an air safety inspector in Oslo, the veteran pilot of a cargo flight was unhurt.",
+    ),
+    "from the border post near the old stone bridge": (
+        "They left, avoiding the border post near the old stone bridge over the mountain river.",
+        "Hundreds of tired farm workers and school children crossed the valley from the border post.",
+    ),
+}
+
+
+class TestChecked:
+    @staticmethod
+    def summary(language, *documents, budget=100, **options):
+        annotated = language.annotator.texts(documents, parse=False)
+        return pipeline.summarize(annotated, budget, linker(), SummPip(**options))
+
+    @staticmethod
+    def last_sentence(language, document):
+        """As it reads when it is the summary's only line."""
+        (sentences,) = language.annotator.texts([document], parse=False)
+        writer = Writer(sentences, [(0, number) for number in range(len(sentences))], fuses=True)
+        return writer.summary([writer.line((len(sentences) - 1,))], 60)
+
+    @pytest.mark.parametrize(("falsehood", "sources"), TRAPS.items(), ids=TRAPS)
+    def test_sentences_that_only_share_words_are_not_spliced(self, language, falsehood, sources):
+        assert falsehood in self.summary(language, *sources, clusters=1, fusion="unchecked")
+        assert self.summary(language, *sources, clusters=1) in sources
+
+    @pytest.mark.parametrize(
+        ("earlier", "plain", "fused"),
+        [
+            (
+                "The dam is safe, said Maria Olsen, an engineer at the ministry.",
+                "Olsen said that the repairs will not cost $5 million.",
+                "Maria Olsen, an engineer at the ministry, said that the repairs will not cost $5 million.",
+            ),
+            (
+                "Former mayor Peter Walsh opened the fair.",
+                "The crowd was larger than ever before, Walsh said.",
+                "The crowd was larger than ever before, former mayor Peter Walsh said.",
+            ),
+            (
+                "Peter Walsh, 61, opened the fair.",
+                "Walsh's speech went on for most of an hour.",
+                "Peter Walsh's speech went on for most of an hour.",
+            ),
+            (
+                "A passenger ferry ran aground.",
+                "Tugs pulled the ferry into the harbour at dawn.",
+                "Tugs pulled the passenger ferry into the harbour at dawn.",
+            ),
+        ],
+    )
+    def test_another_sentence_says_who_or_what_is_meant(self, language, earlier, plain, fused):
+        assert self.last_sentence(language, f"{earlier} {plain}") == fused
+
+    @pytest.mark.parametrize(
+        ("earlier", "plain"),
+        [
+            ("Maria Olsen met Peter Olsen.", "Olsen said that the repairs will be finished soon."),
+            ("President Olsen spoke. Maria Olsen listened.", "Olsen said that the repairs will be finished soon."),
+            ("The mayor came with his son, Peter Olsen.", "Olsen said that the repairs will be finished soon."),
+            ("Maria Olsen resigned.", '"Nobody has heard what Olsen said about the dam," a clerk wrote.'),
+            ("A passenger ferry sank. Another ferry came.", "Tugs pulled the ferry into the harbour at dawn."),
+            ("A passenger ferry hit a car ferry.", "Tugs pulled the ferry into the harbour at dawn."),
+            ("All hope for a healthy baby.", "Stress can slow the growth that the baby needs."),
+        ],
+    )
+    def test_where_it_is_unclear_who_or_what_is_meant_the_sentence_stands(self, language, earlier, plain):
+        assert self.last_sentence(language, f"{earlier} {plain}") == plain
+
+    STORY = (
+        "Olsen said that the repairs will be finished before the winter. "
+        "Olsen has asked the banks for a loan to pay the builders. "
+        "The dam is safe for now, said Maria Olsen, an engineer at the ministry."
+    )
+
+    def test_a_person_is_introduced_once_and_only_if_fusion_is_on(self, language):
+        first, second, _ = self.summary(language, self.STORY).split("\n")
+        assert first.startswith("Maria Olsen, an engineer at the ministry, said")
+        assert second.startswith("Olsen has")
+        assert all(line in self.STORY for line in self.summary(language, self.STORY, fused_sentences=1).split("\n"))
+
+    def test_fusion_never_passes_the_budget(self, language):
+        (sentences,) = language.annotator.texts([self.STORY], parse=False)
+        for budget in range(1, 50):
+            assert 0 < count_words(pipeline.summarize([sentences], budget, linker(), SummPip())) <= budget
+
+    def test_it_opens_on_a_sentence_that_needs_no_other_and_leaves_out_scraps_and_repeats(self, language):
+        leaning = "He was taken to a hospital by a passing driver."
+        opening = "A cyclist was hurt in a crash on the coast road."
+        repeat = "On the coast road, a cyclist was hurt in a crash."
+        lines = self.summary(language, f"{leaning} Not really.", opening, repeat, budget=36).split("\n")
+        assert lines in ([opening, leaning], [repeat, leaning])
+
+    def test_datelines_credits_and_stale_facts_are_left_out(self, language):
+        documents = [
+            "LEEDS, England (AP) — Tom Hale, a boy from Leeds, was found safe on Monday.",
+            "Tom Hale, a boy from Leeds, is still missing. The school has stayed open all week.",
+            "Photo: Jo Lee/Getty Images.",
+        ]
+        cluster = Cluster("c", documents)
+        cluster = replace(cluster, annotation=language.annotator.cluster(cluster))
+        (found,), (school,), () = fit_sentences(cluster, LeftOut.of([cluster]))
+        assert found.text == "Tom Hale, a boy from Leeds, was found safe on Monday."
+        assert (found.words[:2], found.entities[0]) == (["Tom", "Hale"], (0, 2, "PERSON"))
+        assert school.text == "The school has stayed open all week."
+
+    def test_the_papers_study_uses_the_papers_fusion(self):
+        study = yaml.safe_load((Path(__file__).parents[2] / "workflow/studies/paper.yaml").read_text())
+        assert SummPip(**study["systems"]["summpip"]).fusion == "unchecked"
