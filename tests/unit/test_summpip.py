@@ -335,6 +335,8 @@ class TestChecked:
             ("Maria Olsen resigned.", '"Nobody has heard what Olsen said about the dam," a clerk wrote.'),
             ("A passenger ferry sank. Another ferry came.", "Tugs pulled the ferry into the harbour at dawn."),
             ("A passenger ferry hit a car ferry.", "Tugs pulled the ferry into the harbour at dawn."),
+            ("Church President Joseph F. Lee spoke in 1904.", "In 1840 Joseph Lee founded the church in the valley."),
+            ("The Associated Press stayed away.", "The app is meant to help the press and the public."),
             ("All hope for a healthy baby.", "Stress can slow the growth that the baby needs."),
         ],
     )

@@ -52,9 +52,15 @@ class People:
             if word in self.full_mentions and word not in earlier_words and outline.words.index(word) == place:
                 mention = _plain_mention(outline, place)
                 if mention and self._has_one_bearer(word):
-                    texts = [text for donor in self.full_mentions[word] for text in _fuller_names(mention, donor)]
+                    texts = [text for donor in self._donors(word) for text in _fuller_names(mention, donor)]
                     if texts:
                         yield Graft(mention.name.start, mention.name.stop, max(texts, key=len))
+
+    def _donors(self, surname: str) -> list[Mention]:
+        """Those with the shortest full name. "Joseph F. Lee" may be another man than "Joseph Lee"."""
+        mentions = self.full_mentions[surname]
+        shortest = min(len(mention.words(mention.name)) for mention in mentions)
+        return [mention for mention in mentions if len(mention.words(mention.name)) == shortest]
 
     def _has_one_bearer(self, surname: str) -> bool:
         """Whether there is one full name, and every name or title before the surname is also seen with that."""

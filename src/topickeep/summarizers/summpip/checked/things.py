@@ -77,15 +77,13 @@ class Things:
                     yield Mention(number, start, phrase.end())
 
     def _describes(self, mention: Mention) -> bool:
-        """Whether it has an article, and after that no number, no owner and no word that selects."""
+        """Whether it brings in a thing with "a", is no name, and has no number, no owner and no word that selects."""
         outline = self.outlines[mention.number]
         letters = outline.letters[mention.start : mention.end]
+        if outline.words[mention.start] not in {"a", "an"} or len(letters) > LONGEST_PHRASE:
+            return False
         is_selective = SELECTIVE.search(outline.borrowed(mention.start, mention.end).lower())
-        return (
-            letters[0] == "D"
-            and len(letters) <= LONGEST_PHRASE
-            and not (is_selective or re.search("S|9(?!-)", letters))
-        )
+        return not (is_selective or re.search("S|9(?!-)|P$", letters))
 
     def _words(self, mention: Mention) -> set[str]:
         return set(self.outlines[mention.number].words[mention.start : mention.end]) - {"a", "an", "the"}
