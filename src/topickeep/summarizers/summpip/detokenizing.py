@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from topickeep.summarizers.summpip.word_graph import Path, WordGraph
+from topickeep.text.spelling import closed_up
 
 # Single quotation marks are left out, since they cannot be told from apostrophes.
 CLOSERS = {"(": ")", "[": "]", "{": "}", "“": "”", '"': '"'}
@@ -17,14 +18,12 @@ QUOTATION = re.compile(r'(?:(?<!\S)"\s*|")(?P<quoted>[^"]*?)(?:\s*"(?!\w)|")')
 OPENING_QUOTE = re.compile(r'"\w|(?<=: )"')  # before a word, or after a colon
 CLOSING_QUOTE = re.compile(r'(?:(?<=\S)|(?<=[,.?!] ))"(?!\w)')  # after a word or punctuation, and not before a word
 
+# The spaces of tokenized text that `closed_up` leaves.
 LOOSE_SPACE = re.compile(
-    r"(?<=[(\[{“]) "  # after an opening mark
-    r"| (?=[)\]}”]|[,.;:!?%]+(?!\w)|n['’]t\b)"  # before a closing mark, punctuation or "n't"
-    r"|(?<=[$£]) (?=\d)"  # in "$ 5"
+    r"(?<=[{“]) | (?=[}”])"  # inside braces and curly quotation marks
     r"|(?<=\d:) (?=\d\d\b)"  # in "8: 30"
     r"|(?<=s) (?=['’] )"  # in "the farmers ' fields"
 )
-LOOSE_CLITIC = re.compile(r"(?<=\w) (['’]) ?(?=(?:s|t|d|m|ll|re|ve)\b)")  # as in "we ' ll"
 FULL_STOP = re.compile(r"[.?!]\W*$")
 FIRST_WORD = re.compile(r"^(?P<marks>\W*)(?P<word>[^\W\d_][^\W_]*)")
 
@@ -61,6 +60,16 @@ def unpaired(text: str) -> list[str]:
     return marks
 
 
+def quotations(text: str) -> list[range]:
+    """The characters of each quotation, with its marks. One may begin in an earlier sentence or end in a later."""
+    straight_text = CURLY_QUOTE.sub('"', text)
+    edges = [position for position, character in enumerate(straight_text) if character == '"']
+    if edges and _starts_in_a_quotation(straight_text):
+        edges.insert(0, 0)
+    edges.append(len(text))
+    return [range(start, end + 1) for start, end in zip(edges[::2], edges[1::2], strict=False)]
+
+
 def tidy(text: str) -> str:
     """The text with its marks in pairs, without the spaces of a tokenized source, and with a capital letter."""
     text = text.lstrip(BULLETS)
@@ -68,7 +77,7 @@ def tidy(text: str) -> str:
     text = _pair_other_marks(text)
     text = QUOTATION.sub(_tight_quotation, text)
     text = " ".join(text.split())
-    text = LOOSE_CLITIC.sub(r"\1", text)
+    text = closed_up(text)
     text = LOOSE_SPACE.sub("", text)
     return FIRST_WORD.sub(_capitalized, text)
 
