@@ -13,6 +13,8 @@ EXTRACTIVE = {
     "mmr": None,
     "lexrank": None,
     "textrank": None,
+    "summpip": None,
+    "guided": None,
 }
 
 
@@ -26,7 +28,7 @@ def describe(folder: Path) -> None:
 
 
 def on_multi_news(data: Path, work: Path) -> None:
-    datasets = {"news": {"test": str(data / TEST), "train": str(data / TRAIN)}}
+    datasets = {"news": {"test": str(data / TEST), "train": str(data / TRAIN), "words": 250}}
     run_study(work, "main", datasets=datasets, systems={"keeper": None} | EXTRACTIVE | imported(data))
     describe(work / "main/news")
     jobs = pd.read_csv(work / "main/logs/jobs.csv")
@@ -40,7 +42,7 @@ def on_other_datasets(data: Path, work: Path) -> None:
         "xscience": {"format": "multi_xscience", "test": str(data / "multi_xscience/test.json.gz"), "words": 120},
     }
     learned = {"keeper": {"method": "keeper", "checkpoint": "main/news/training/keeper"}}
-    run_study(work, "others", datasets=datasets, systems=learned | EXTRACTIVE | {"summpip": None, "guided": None})
+    run_study(work, "others", datasets=datasets, systems=learned | EXTRACTIVE)
     for name in datasets:
         describe(work / "others" / name)
 

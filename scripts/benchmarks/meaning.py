@@ -1,7 +1,6 @@
-"""Six systems by the metrics of meaning, on the first Multi-News test clusters. First run keeper.py with that WORK."""
+"""Systems by the metrics of meaning, on the first Multi-News test clusters. First run keeper.py with that WORK."""
 
 import time
-from pathlib import Path
 
 from common import load, record, row
 
@@ -15,21 +14,15 @@ from topickeep.report.wording import with_interval
 CLUSTERS = 200
 
 
-def summaries_of(corpus: list[dict[str, object]], data: Path, work: Path) -> pd.DataFrame:
-    study = pd.read_parquet(work / "main/news/summaries.parquet")
-    is_wanted = study.system.isin(["keeper", *imported(data)]) & study.id.isin([each["id"] for each in corpus])
-    summpip_file = work / "summpip.parquet"
-    if not summpip_file.exists():
-        topickeep.summarize_corpus(corpus, "summpip", 250)[["id", "summary"]].to_parquet(summpip_file)
-    return pd.concat([study[is_wanted], pd.read_parquet(summpip_file).assign(system="summpip")])
-
-
 def main() -> None:
     command = parser(__doc__)
     command.add_argument("--metrics", nargs="*", default=["faithfulness", "facts_kept"])
+    command.add_argument("--systems", nargs="*", help="by default, keeper, the other summarizers and the imported")
     arguments = command.parse_args()
     corpus = [record(cluster) for cluster in load(arguments.data / TEST)[:CLUSTERS]]
-    summaries = summaries_of(corpus, arguments.data, arguments.work)
+    systems = arguments.systems or ["keeper", "mmr", "summpip", "guided", *imported(arguments.data)]
+    study = pd.read_parquet(arguments.work / "main/news/summaries.parquet")
+    summaries = study[study.system.isin(systems) & study.id.isin([cluster["id"] for cluster in corpus])]
     for metric in arguments.metrics:
         start = time.process_time()
         scores = topickeep.score(corpus, summaries, metric, explain=True)

@@ -47,8 +47,17 @@ def test_the_search_finds_the_optimum_of_a_small_problem(seed):
     rng, size = np.random.default_rng(seed), 7
     words, sentences = rng.integers(5, 15, size), np.array([0, 0, 1, 2, 3, 4, 5])
     grams, gains = rng.integers(12, size=(size, 5)), -np.sort(-rng.random((12, 2), np.float32))
-    together = np.tril(rng.random((size, size)) / 20, -1)
-    flow = Flow(np.array([0, 0, 0, 0, 1, 1, 1]), rng.random(size) / 5, rng.random(size) / 20, together)
+    repetition = np.tril(rng.random((size, size)) / 20, -1)
+    introduced, assumed = np.array([0, 0, 0, 0, 1, 0, 0]), np.array([0, 0, 1, 0, 0, 0, 0])
+    flow = Flow(
+        np.array([0, 0, 0, 0, 1, 1, 1]),
+        rng.random(size) / 5,
+        rng.random(size) / 20,
+        repetition,
+        introduced,
+        assumed,
+        0.1,
+    )
     vectors, sources = words[:, None] * rng.normal(size=(size, 3)), rng.normal(size=3)
 
     def value(chosen):
@@ -57,7 +66,9 @@ def test_the_search_finds_the_optimum_of_a_small_problem(seed):
         agreement = 1 - ((profile - sources) ** 2).sum() / (profile @ profile + sources @ sources)
         openings = [chosen[0], *[passage for passage in chosen if passage >= 4][:1]]
         jumps = [passage for passage in chosen if passage == 4 or sentences[passage] - 1 not in sentences[chosen]]
-        breaks = flow.opening[openings].min() + flow.jump[jumps].sum() + together[np.ix_(chosen, chosen)].sum()
+        breaks = flow.opening[openings].min() + flow.jump[jumps].sum()
+        breaks += repetition[np.ix_(chosen, chosen)].max(axis=1).sum()
+        breaks += 0.1 * (2 in chosen and 4 not in chosen)
         return 0.7 * np.log(overlap / (words[chosen].sum() + 20)) + 0.3 * agreement - breaks
 
     subsets = [list(chosen) for count in range(1, 7) for chosen in combinations(range(size), count)]
@@ -184,6 +195,7 @@ def test_an_explanation_counts_the_junk_before_its_sentence(tmp_path):
     assert output.reasons[0].why.startswith("sentence 2 of its source")
 
 
-def test_a_large_budget_is_filled():
+def test_a_large_budget_is_filled(monkeypatch):
+    monkeypatch.setattr("topickeep.summarizers.keeper.flow.REPETITION", 0)  # These stories have few words.
     documents = [text for cluster in stories(30) for text in cluster.documents]
     assert 1600 < len(topickeep.summarize(documents, "keeper", 2000).split()) <= 2000

@@ -19,7 +19,7 @@ LEANING_START = re.compile(
     r"|in (?:addition|response|fact|turn|contrast|other words|the meantime)(?! to)|as a result(?! of)"
     r"|for (?:example|instance)|on the other hand|at the (?:same )?time(?! of)|since then|even so|by contrast"
     r"|(?:earlier|later|separately|finally|eventually|elsewhere|regardless|rather)(?= ?,))"  # a connective
-    r"|(?:that|these|those(?! who)|such|both|neither|others?|there(?=,)|i|my"
+    r"|(?:which|that|these|those(?! who)|such|both|neither|others?|there(?=,)|i|my"
     r"|the (?:other|same|latter|former(?= ?,)|two|pair|rest)"
     r"|this(?! (?:week|weekend|month|year|morning|afternoon|evening|spring|summer|fall|winter|paper|study|\w+day)\b))"
     r"|of (?:those|them)|the (?:news|move|decision|incident|announcement|comments|remarks|findings|results|case|change"
@@ -60,21 +60,22 @@ class Openings:
 
     def allows(self, sentence: str) -> bool:
         """The sentence need not be one of the sources': it may be trimmed or fused."""
-        return not points_back(sentence) and not self._has_bare_surname(sentence)
+        return not points_back(sentence) and all(self.surnames(sentence).values())
 
-    def _has_bare_surname(self, sentence: str) -> bool:
-        introduced = set()
+    def surnames(self, sentence: str) -> dict[str, bool]:
+        """The cluster's surnames that the sentence has, and for each, whether its first mention says who that is."""
+        is_introduced: dict[str, bool] = {}
         padded = ["", *words(sentence), ""]
         for before, word, after in zip(padded, padded[1:], padded[2:], strict=False):
-            if word in self.given_names and word not in introduced:
+            if word in self.given_names and word not in is_introduced:
                 is_initial = len(before) == 1 and before != "s"
                 has_given_name = before in self.given_names[word] or before in _common_given_names()
                 is_given_name = word in self.given_names.get(after, ())
                 starts_a_name = bool(after) and f"{word} {after}".title() in sentence
-                if not (has_given_name or is_given_name or starts_a_name or before in INTRODUCERS or is_initial):
-                    return True
-                introduced.add(word)
-        return False
+                is_introduced[word] = (
+                    has_given_name or is_given_name or starts_a_name or before in INTRODUCERS or is_initial
+                )
+        return is_introduced
 
 
 def points_back(sentence: str) -> bool:

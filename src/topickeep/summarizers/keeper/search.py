@@ -190,6 +190,15 @@ def _breaks(choices: Choices, flow: Flow, summary: Numbers) -> float:
             opening_cost = min(opening_cost, flow.opening[passage])
         elif choices.first[passage] != choices.last[previous] + 1:
             cost += flow.jump[passage]
+        repetition_cost = 0.0
         for earlier in range(place):
-            cost += flow.together[passage, summary[earlier]]
+            repetition_cost = max(repetition_cost, flow.repetition[passage, summary[earlier]])
+        cost += repetition_cost
+
+    introduced = 0
+    for passage in summary:
+        introduced |= flow.introduced[passage]
+    for passage in summary:
+        if flow.assumed[passage] & ~introduced:
+            cost += flow.stranger
     return float(cost + opening_cost)
