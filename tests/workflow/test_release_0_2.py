@@ -7,6 +7,8 @@ from studies import ROOT
 
 import topickeep
 from topickeep.io import parquet
+from topickeep.summarizers.keeper.reading import Reading
+from topickeep.summarizers.keeper.salience import Learned
 
 STORED = ROOT / "tests/data/release_0_2"
 CORPUS = STORED / "test.jsonl"
@@ -39,9 +41,9 @@ def test_its_networks_write_its_summaries(method):
     assert table.summary.tolist() == stored_summaries(method)
 
 
-def test_keepers_salience_picks_mostly_the_same_sentences():
-    """Its search compares sums of single-precision numbers, which differ a little between processors."""
+def test_keepers_salience_gives_the_chances_that_it_gave():
+    learned = Learned.load(STORED / "keeper/salience.npz")
+    sums = [learned(Reading(documents)).sum() for documents in pd.read_json(CORPUS, lines=True).documents]
+    assert sums == pytest.approx([65.337, 55.737, 46.911, 65.992, 54.353, 67.780], abs=0.002)
     table = topickeep.summarize_corpus(CORPUS, "keeper", 30, checkpoint=STORED / "keeper")
-    now = set("\n".join(table.summary).splitlines())
-    then = set("\n".join(stored_summaries("keeper")).splitlines())
-    assert len(now & then) >= 0.7 * len(then)
+    assert table.summary.str.split().str.len().between(15, 30).all()
