@@ -167,3 +167,11 @@ def test_repetitive_text_takes_little_time(piece):
     start = time.process_time()
     list(wordings((piece * LONGEST_SENTENCE)[: LONGEST_SENTENCE - 1] + "."))
     assert time.process_time() - start < 1
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [["The case is closed, Det. Const.", "Jo Li told the paper."], ["It found a “gap\ufffd?", "in the plans."]],
+)
+def test_a_title_or_a_damaged_quotation_mark_ends_no_sentence(pieces):
+    assert [(first, last) for first, last, _ in mended(pieces)] == [(0, 1)]

@@ -9,7 +9,10 @@ from topickeep.summarizers.keeper.quotations import with_own_marks
 from topickeep.text.language import ENGLISH, language
 
 # In lower-cased text, the splitter takes the dot of these for a full stop.
-TITLE = re.compile(r"\b(?:[Mm]s|[Jj]os|spc|pfc|det|supt|cmdr|messrs)\.$")  # It never ends a sentence.
+NEVER_AN_END = re.compile(
+    r"\b(?:[Mm]s|[Jj]os|(?i:spc|pfc|det|supt|cmdr|const|insp|messrs))\.$"  # a title,
+    r"|\ufffd\?$"  # or what a wrong encoding leaves of a closing quotation mark
+)
 ABBREVIATION = re.compile(r"\b(?:[a-z]\.[a-z]|jr|sr|inc|corp|co|ltd|bros|ave|blvd|wash|ariz|ala|calif|fla)\.$")
 LONGEST_ABBREVIATION = len(" messrs.")
 INNER_CAPITAL = re.compile(r"(?<!^)(?<![.!?] )[A-Z]")
@@ -53,7 +56,7 @@ def _is_lower_cased(text: str, next_piece: str) -> bool:
 def _runs_on(text: str, next_piece: str) -> bool:
     ending = text[-LONGEST_ABBREVIATION:]
     if not ABBREVIATION.search(ending):
-        return bool(TITLE.search(ending))
+        return bool(NEVER_AN_END.search(ending))
     if not _is_lower_cased(text, next_piece):
         return text.endswith(".m.") and bool(TIME_ZONE.match(next_piece))
     if CONTINUATION.match(next_piece) or not is_whole(text):
