@@ -53,8 +53,8 @@ def test_coherence_says_when_it_cannot_choose():
 def test_users_text_stays_text_in_latex():
     table = latex.table(pd.DataFrame({"System": [r"[a]_b \input{x} 5% & ~"], "KL": ["0.1"]}), "$1 #2")
     assert r"{[}a{]}\_b \textbackslash{}input\{x\} 5\% \& \textasciitilde{} & 0.1 \\" in table
-    assert r"\caption{\$1 \#2}" in table
-    assert r"\begin{tabular}{lr}" in table
+    assert r"\sloppy \$1 \#2}" in table
+    assert r"\begin{tabular}{@{}lr@{}}" in table
 
 
 @given(st.text("=+-@'07NA ,\"", min_size=1, max_size=5))

@@ -68,6 +68,8 @@ rule plot:
     output:
         png=[result(f"{{dataset}}/figures/{name}.png") for name in FIGURES],
         pdf=[result(f"{{dataset}}/figures/{name}.pdf") for name in FIGURES],
+        svg=[result(f"{{dataset}}/figures/{name}.svg") for name in FIGURES],
+        settings=result("{dataset}/figures/settings.json"),
     log:
         logs("plot/{dataset}"),
     localrule: stage.is_local

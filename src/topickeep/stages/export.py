@@ -5,6 +5,7 @@ from typing import Any
 
 from topickeep.io.result_csv import read_tables, write_csv
 from topickeep.report import findings, latex, methods, overview
+from topickeep.report.main_table import main_table
 from topickeep.stages import Outputs
 
 
@@ -15,7 +16,12 @@ def run(output: Outputs, tables: list[Path], about: dict[str, Any]) -> None:
     write_csv(output.options, about["swept"], ["system", "run", "option", "value"])
     output.findings.write_text(findings.page(results, about), encoding="utf-8")
     output.methods.write_text(f"{paragraph}\n", encoding="utf-8")
-    output.latex_methods.write_text(f"{latex.escape(paragraph)}\n", encoding="utf-8")
+    output.latex_methods.write_text(latex.paragraph(paragraph), encoding="utf-8")
     shown = overview.for_reading(results, about)
     for path in output.latex_tables:
-        path.write_text(latex.table(*shown[path.stem]), encoding="utf-8")
+        if path.stem.startswith("leaderboard"):
+            text = main_table(results, about, unflagged=path.stem.endswith("unflagged"))
+        else:
+            table = shown[path.stem]
+            text = latex.table(table.cells, table.caption, label=f"tab:{about['dataset']}-{path.stem}")
+        path.write_text(text, encoding="utf-8")

@@ -1,20 +1,20 @@
-"""Draw figures from result tables, as PNG and PDF."""
+"""Draw figures from result tables, as PNG, PDF and SVG."""
 
-import inspect
+import json
+from itertools import zip_longest
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from topickeep.io.result_csv import read_tables
-from topickeep.report.figures import drawing
+from topickeep.report.figures._canvas import drawn, save
 from topickeep.stages import Outputs
 
 
 def run(output: Outputs, tables: list[Path], figures: list[ModuleType], about: dict[str, Any]) -> None:
-    """A figure's `draw` gets the tables that it declares, and those facts of `about` that it has a parameter for."""
+    """A loss curve has neither an SVG nor settings. Those let a user draw a dataset's figures again."""
     results = read_tables(tables)
-    for figure, png in zip(figures, output.png, strict=True):
-        parameters = inspect.signature(figure.draw).parameters
-        facts = {name: fact for name, fact in about.items() if name in parameters}
-        with drawing(png.with_suffix("")) as canvas:
-            figure.draw(canvas, **facts | {name: results[name] for name in figure.TABLES})
+    for figure, *paths in zip_longest(figures, output.png, output.pdf, getattr(output, "svg", [])):
+        save(drawn(figure, results, about), *paths)
+    if hasattr(output, "settings"):
+        output.settings.write_text(json.dumps(about, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")

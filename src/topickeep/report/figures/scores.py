@@ -24,8 +24,9 @@ def draw(
     controls: list[str],
     chosen_metrics: list[str],
     rank_by: str,
+    shown_metrics: list[str] | None = None,
 ) -> None:
-    shown = metrics[metrics.metric.isin(["topics_kept", "content_kept", *chosen_metrics])]
+    shown = metrics[metrics.metric.isin(shown_metrics or ["topics_kept", "content_kept", *chosen_metrics])]
     systems = best_first(leaderboard, metrics, ranking_metric(leaderboard, rank_by)).index.tolist()
     rows = max(math.ceil(len(shown) / MOST_PANELS_A_ROW), 1)
     columns = max(math.ceil(len(shown) / rows), 1)

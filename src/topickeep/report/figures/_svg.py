@@ -1,0 +1,27 @@
+"""Matplotlib's SVG, made small and fit to stand inside a page as well as in a file."""
+
+import re
+
+TAG = re.compile(r"<[^>]+>")
+EXTRA_DECIMALS = re.compile(r"(?<=\d\.\d\d)\d+")
+STYLE_SHEET = re.compile(r"<defs>\s*<style.*?</style>\s*</defs>", re.DOTALL)
+FONT = re.compile(r"font-family: [^;\"]*(; )?")
+ROOT_STYLE = 'font-family="\'DejaVu Sans\', Verdana, sans-serif" stroke-linejoin="round"'
+
+
+def compact(svg: str) -> str:
+    """Text stays text, so the reader's own fonts show any script."""
+    svg = svg[svg.index("<svg") :]
+    svg = STYLE_SHEET.sub("", svg, count=1)  # Its rule would apply to the whole of a page.
+    svg = re.sub(r">\s*\n\s*<", "><", svg)
+    svg = TAG.sub(lambda tag: _compact_tag(tag[0]), svg)
+    return svg.replace("<svg", f"<svg {ROOT_STYLE}", 1)
+
+
+def _compact_tag(tag: str) -> str:
+    if tag.startswith("<image"):  # Its scale needs every decimal.
+        return re.sub(r' id="\w+"', "", tag)
+    tag = re.sub(r'^<g id="[^"]*"', "<g", tag)
+    tag = FONT.sub("", tag)
+    tag = EXTRA_DECIMALS.sub("", tag)
+    return re.sub(r"\s+", " ", tag)

@@ -1,0 +1,159 @@
+"""The table for a paper: a row for each system and a column for each metric, within one column of the page."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from topickeep.report import latex
+from topickeep.report.latex.tables import Heading, fits_a_column
+from topickeep.report.standings import Results, Standings, best_first, ranking_metric
+from topickeep.report.wording import listed
+
+SHORT_TITLES = {"kl": "KL", "js": "JS", "kl_equal_length": "KL, equal length", "kl_excess": "Excess KL"}
+OVERLAP = re.compile(r"(rouge[A-Z\d]\w*?|be)(_recall|_precision)?")
+SHARES = {"copy_rate", "junk_rate", "input_kept"}
+NO_SCORE = "–"
+NOTABLE_COUNT = 0.01  # A cell is starred if its number of clusters differs from the table's by this share.
+
+
+def main_table(
+    results: Results,
+    about: dict[str, Any],
+    metrics: Sequence[str] | None = None,
+    systems: Sequence[str] | None = None,
+    unflagged: bool = False,
+) -> str:
+    """LaTeX from the tables `leaderboard`, `metrics` and `comparisons`.
+
+    Without `metrics`, it has as many of the study's as fit a column. Without `systems`, it has all, the best first.
+    """
+    board = results["leaderboard_unflagged" if unflagged else "leaderboard"]
+    measures = results["metrics"].set_index("metric")
+    ranked_by = ranking_metric(results["leaderboard"], about["rank_by"])
+    order = best_first(board, results["metrics"], ranked_by).index.tolist() if systems is None else list(systems)
+    rivals = [system for system in order if system != "gold" and system not in about["controls"]]
+    controls = [system for system in order if system in about["controls"]]
+    gold = [system for system in order if system == "gold"]
+    rows = rivals + gold + controls
+    board = board[board.system.isin(rows)]
+
+    scored = set(board.metric)
+    usual = dict.fromkeys([ranked_by, "topics_kept", "kl", *about["chosen_metrics"], "words"])
+    wanted = [metric for metric in usual if metric in scored] if metrics is None else list(metrics)
+    means = board.pivot(index="system", columns="metric", values="mean").reindex(index=rows, columns=wanted)
+    counts = board.pivot(index="system", columns="metric", values="n").reindex(index=rows, columns=wanted)
+    n = counts.iloc[:, 0].max() if wanted else 0
+    is_starred = means.notna() & ((counts - n).abs() > NOTABLE_COUNT * n)
+
+    shown = list(wanted)
+    while metrics is None and len(shown) > 1 and not fits_a_column(_cells(means[shown], is_starred, measures)):
+        shown.pop()
+
+    pairs = results["comparisons"]
+    pairs = pairs[pairs.clusters == ("unflagged" if unflagged else "all")]
+    bold = {
+        (rows.index(system), column)
+        for column, metric in enumerate(shown, start=1)
+        for system in best_and_ties(Standings.within(board, pairs, results["metrics"], metric), rivals)
+    }
+    subset = ", without flagged clusters" if unflagged else ""
+    caption = [
+        f"Mean scores on {about['dataset']}{subset} (n = {0 if pd.isna(n) else n:,.0f} clusters).",
+        *_on_metrics(shown, measures),
+        *_on_bold(bool(bold)),
+        *_on_other_rows(gold, controls, about),
+        *_on_stars(counts[shown][is_starred[shown]].stack().dropna()),
+    ]
+    table = latex.table(
+        _cells(means[shown], is_starred, measures),
+        " ".join(caption),
+        label=f"tab:{about['dataset']}-leaderboard{'_unflagged' if unflagged else ''}",
+        bold=bold,
+        rules_above={len(rivals), len(rivals) + len(gold)},
+    )
+    left_out = wanted[len(shown) :]
+    return f"% A column has no room for {listed(left_out)}, which table.csv holds.\n{table}" if left_out else table
+
+
+def best_and_ties(standings: Standings, rivals: list[str]) -> list[str]:
+    """The rival with the best mean, and those that tie with it. There are none unless it was tested against one."""
+    best, *others = standings.order(rivals) or [""]
+    if all(standings.verdict(other, best) == "too few" for other in others):
+        return []
+    return [best, *standings.those(others, "tie", best)]
+
+
+def _cells(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:
+    columns = [means.index.tolist()]
+    headings: list[Heading] = ["System"]
+    for metric, values in means.items():
+        stars = ["*" if starred else "" for starred in is_starred[metric]]
+        columns.append([number + star for number, star in zip(_numbers(metric, values), stars, strict=True)])
+        headings.append(_heading(metric, measures.title[metric]))
+    return pd.DataFrame(zip(*columns, strict=True), columns=pd.Index(headings, tupleize_cols=False))
+
+
+def _is_percentage(metric: str) -> bool:
+    return metric in SHARES or bool(OVERLAP.fullmatch(metric))
+
+
+def _numbers(metric: str, values: pd.Series) -> list[str]:
+    if _is_percentage(metric):
+        values = 100 * values
+    largest = values.abs().max()
+    if metric == "words" or largest >= 1000:
+        decimals = 0
+    elif _is_percentage(metric) or largest >= 100:
+        decimals = 1
+    else:
+        decimals = 3
+    return [NO_SCORE if pd.isna(value) else f"{value:z,.{decimals}f}" for value in values]
+
+
+def _heading(metric: str, title: str) -> Heading:
+    family, _, variant = title.partition("-")
+    return (family, variant) if family == "ROUGE" else SHORT_TITLES.get(metric, title)
+
+
+def _on_metrics(shown: list[str], measures: pd.DataFrame) -> list[str]:
+    headings = {metric: _heading(metric, measures.title[metric]) for metric in shown}
+    names = {metric: heading[0] if isinstance(heading, tuple) else heading for metric, heading in headings.items()}
+    percentages = dict.fromkeys(names[metric] for metric in shown if _is_percentage(metric))
+    lower = [names[metric] for metric in shown if measures.higher_is_better[metric] == False]  # noqa: E712 (or NaN)
+    sentences = []
+    if percentages:
+        sentences.append(f"{listed(percentages)} {'is' if len(percentages) == 1 else 'are'} in percent.")
+    if lower:
+        sentences.append(f"Lower is better for {listed(lower)}.")
+    return sentences
+
+
+def _on_bold(has_bold: bool) -> list[str]:
+    if not has_bold:
+        return ["Nothing is bold, since no two of these systems could be tested against each other."]
+    return [
+        "Bold marks the best system in each column and those that a paired test cannot tell apart from it"
+        " (p ≥ 0.05 after Holm's correction)."
+    ]
+
+
+def _on_other_rows(gold: list[str], controls: list[str], about: dict[str, Any]) -> list[str]:
+    sentences = []
+    if gold:
+        sentences.append(f"Gold is the {about['gold']}.")
+    if controls:
+        sentences.append("The last block holds the controls.")
+    if gold or controls:
+        sentences.append("These are never bold." if controls else "It is never bold.")
+    if about.get("budgets"):
+        sentences.append("The systems' word budgets differ.")
+    return sentences
+
+
+def _on_stars(starred_counts: pd.Series) -> list[str]:
+    if starred_counts.empty:
+        return []
+    extremes = dict.fromkeys(f"{count:,.0f}" for count in (starred_counts.min(), starred_counts.max()))
+    return [f"* Over {' to '.join(extremes)} clusters."]
