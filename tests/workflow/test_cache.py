@@ -66,7 +66,7 @@ def test_editing_the_plotting_code_redraws_figures_only(project):
         "figures/kl.png",
         "figures/kl.pdf",
     }
-    edit(code / "report/figures/_canvas.py", "dpi=200", "dpi=100")
+    edit(code / "report/figures/_canvas.py", "DPI = 200", "DPI = 100")
     assert set(project.run("-n").jobs) <= {"plot", "report", "publish"}
 
 

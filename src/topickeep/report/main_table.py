@@ -6,16 +6,17 @@ from typing import Any
 
 import pandas as pd
 
+from topickeep.analysis.stats import LEVEL
 from topickeep.report import latex
 from topickeep.report.latex.tables import Heading, fits_a_column
 from topickeep.report.standings import Results, Standings, best_first, ranking_metric
-from topickeep.report.wording import listed
+from topickeep.report.wording import clusters, listed
 
 SHORT_TITLES = {"kl": "KL", "js": "JS", "kl_equal_length": "KL, equal length", "kl_excess": "Excess KL"}
 OVERLAP = re.compile(r"(rouge[A-Z\d]\w*?|be)(_recall|_precision)?")
 SHARES = {"copy_rate", "junk_rate", "input_kept"}
 NO_SCORE = "–"
-NOTABLE_COUNT = 0.01  # A cell is starred if its number of clusters differs from the table's by this share.
+NOTABLE_COUNT = 0.01  # A cell is starred if its number of clusters differs from its column's by this share.
 
 
 def main_table(
@@ -44,12 +45,14 @@ def main_table(
     wanted = [metric for metric in usual if metric in scored] if metrics is None else list(metrics)
     means = board.pivot(index="system", columns="metric", values="mean").reindex(index=rows, columns=wanted)
     counts = board.pivot(index="system", columns="metric", values="n").reindex(index=rows, columns=wanted)
-    n = counts.iloc[:, 0].max() if wanted else 0
-    is_starred = means.notna() & ((counts - n).abs() > NOTABLE_COUNT * n)
+    usual_counts = counts.drop(gold if rivals or controls else []).max().fillna(0)  # by metric
+    is_starred = means.notna() & _differs(counts, usual_counts)
 
-    shown = list(wanted)
-    while metrics is None and len(shown) > 1 and not fits_a_column(_cells(means[shown], is_starred, measures)):
-        shown.pop()
+    shown = wanted[:1]
+    for metric in wanted[1:]:
+        if metrics is not None or fits_a_column(_cells(means[[*shown, metric]], is_starred, measures)):
+            shown.append(metric)
+    names = {metric: _name(heading) for metric, heading in _headings(shown, measures).items()}
 
     pairs = results["comparisons"]
     pairs = pairs[pairs.clusters == ("unflagged" if unflagged else "all")]
@@ -60,8 +63,8 @@ def main_table(
     }
     subset = ", without flagged clusters" if unflagged else ""
     caption = [
-        f"Mean scores on {about['dataset']}{subset} (n = {0 if pd.isna(n) else n:,.0f} clusters).",
-        *_on_metrics(shown, measures),
+        f"Mean scores on {about['dataset']}{subset} ({_on_counts(usual_counts[shown], names)}).",
+        *_on_metrics(names, measures),
         *_on_bold(bool(bold)),
         *_on_other_rows(gold, controls, about),
         *_on_stars(counts[shown][is_starred[shown]].stack().dropna()),
@@ -73,7 +76,7 @@ def main_table(
         bold=bold,
         rules_above={len(rivals), len(rivals) + len(gold)},
     )
-    left_out = wanted[len(shown) :]
+    left_out = [metric for metric in wanted if metric not in shown]
     return f"% A column has no room for {listed(left_out)}, which table.csv holds.\n{table}" if left_out else table
 
 
@@ -87,11 +90,10 @@ def best_and_ties(standings: Standings, rivals: list[str]) -> list[str]:
 
 def _cells(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:
     columns = [means.index.tolist()]
-    headings: list[Heading] = ["System"]
+    headings = ["System", *_headings(means.columns.tolist(), measures).values()]
     for metric, values in means.items():
         stars = ["*" if starred else "" for starred in is_starred[metric]]
         columns.append([number + star for number, star in zip(_numbers(metric, values), stars, strict=True)])
-        headings.append(_heading(metric, measures.title[metric]))
     return pd.DataFrame(zip(*columns, strict=True), columns=pd.Index(headings, tupleize_cols=False))
 
 
@@ -112,16 +114,36 @@ def _numbers(metric: str, values: pd.Series) -> list[str]:
     return [NO_SCORE if pd.isna(value) else f"{value:z,.{decimals}f}" for value in values]
 
 
-def _heading(metric: str, title: str) -> Heading:
-    family, _, variant = title.partition("-")
-    return (family, variant) if family == "ROUGE" else SHORT_TITLES.get(metric, title)
+def _headings(metrics: list[str], measures: pd.DataFrame) -> dict[str, Heading]:
+    """Several kinds of ROUGE stand under one name."""
+    titles = {metric: SHORT_TITLES.get(metric, measures.title[metric]) for metric in metrics}
+    rouges = {metric: title for metric, title in titles.items() if title.startswith("ROUGE-")}
+    grouped = {metric: ("ROUGE", title.removeprefix("ROUGE-")) for metric, title in rouges.items()}
+    return {**titles, **grouped} if len(grouped) > 1 else {**titles}
 
 
-def _on_metrics(shown: list[str], measures: pd.DataFrame) -> list[str]:
-    headings = {metric: _heading(metric, measures.title[metric]) for metric in shown}
-    names = {metric: heading[0] if isinstance(heading, tuple) else heading for metric, heading in headings.items()}
-    percentages = dict.fromkeys(names[metric] for metric in shown if _is_percentage(metric))
-    lower = [names[metric] for metric in shown if measures.higher_is_better[metric] == False]  # noqa: E712 (or NaN)
+def _name(heading: Heading) -> str:
+    return heading[0] if isinstance(heading, tuple) else heading
+
+
+def _differs(counts: Any, usual: Any) -> Any:
+    return abs(counts - usual) > NOTABLE_COUNT * usual
+
+
+def _on_counts(counts: pd.Series, names: dict[str, str]) -> str:
+    """As in "n = 53 clusters; 26 for ROUGE"."""
+    if counts.empty:
+        return "n = 0 clusters"
+    n = counts.iloc[0]
+    others = counts[_differs(counts, n)].rename(names)
+    exceptions = [f"{count:,.0f} for {listed(same.index.unique())}" for count, same in others.groupby(others)]
+    return "; ".join([f"n = {clusters(n)}", *exceptions])
+
+
+def _on_metrics(names: dict[str, str], measures: pd.DataFrame) -> list[str]:
+    percentages = dict.fromkeys(name for metric, name in names.items() if _is_percentage(metric))
+    directions = measures.higher_is_better.dropna()
+    lower = [name for metric, name in names.items() if not directions.get(metric, True)]
     sentences = []
     if percentages:
         sentences.append(f"{listed(percentages)} {'is' if len(percentages) == 1 else 'are'} in percent.")
@@ -135,18 +157,15 @@ def _on_bold(has_bold: bool) -> list[str]:
         return ["Nothing is bold, since no two of these systems could be tested against each other."]
     return [
         "Bold marks the best system in each column and those that a paired test cannot tell apart from it"
-        " (p ≥ 0.05 after Holm's correction)."
+        f" (p ≥ {LEVEL:g} after Holm's correction)."
     ]
 
 
 def _on_other_rows(gold: list[str], controls: list[str], about: dict[str, Any]) -> list[str]:
-    sentences = []
-    if gold:
-        sentences.append(f"Gold is the {about['gold']}.")
+    others = [f"gold (the {about['gold']})"] if gold else []
     if controls:
-        sentences.append("The last block holds the controls.")
-    if gold or controls:
-        sentences.append("These are never bold." if controls else "It is never bold.")
+        others.append("the controls (last block)")
+    sentences = [f"Not counted as a system: {listed(others)}."] if others else []
     if about.get("budgets"):
         sentences.append("The systems' word budgets differ.")
     return sentences

@@ -41,6 +41,8 @@ def figure(
     _check_choices(results["leaderboard"], metrics, systems)
     if metrics is not None and not _canvas.asks_for(module, "shown_metrics"):
         raise InputError(f"The figure '{name}' has no choice of metrics. 'scores' shows any of them.")
+    if width == "column" and not _canvas.asks_for(module, "width"):
+        raise InputError(f"The figure '{name}' has no choice of width.")
     if systems is not None:
         # The tests stay whole, since a figure may set a system against one that it does not show.
         results = {key: table if key == "comparisons" else _of(table, systems) for key, table in results.items()}

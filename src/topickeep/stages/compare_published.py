@@ -9,6 +9,7 @@ from topickeep.report import latex
 from topickeep.stages import Outputs
 
 CAPTION = "Our means beside the published figures."
+HEADINGS = {"mean": "Ours", "published": "Published"}
 BE_NOTE = " BE is over spaCy's parses, and is not comparable with NIST's."
 
 
@@ -26,7 +27,7 @@ def run(output: Outputs, leaderboards: list[Path], figures: dict[str, dict[str, 
     table = published.merge(ours, how="left").sort_values("metric", kind="stable")
     write_csv(output.table, table)
     caption = CAPTION + (BE_NOTE if table.metric.str.match("be(_|$)").any() else "")
-    output.latex.write_text(latex.table(_side_by_side(table), caption), encoding="utf-8")
+    output.latex.write_text(latex.table(_side_by_side(table), caption, "tab:published"), encoding="utf-8")
 
 
 def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
@@ -34,5 +35,5 @@ def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
     cells = table.pivot(index=["metric", "dataset"], columns="system", values=["mean", "published"])
     cells = cells.swaplevel(axis=1).sort_index(axis=1)
     cells = cells.map(lambda value: "" if pd.isna(value) else f"{value:.5f}")
-    cells.columns = [system if kind == "mean" else f"{system}, published" for system, kind in cells.columns]
-    return cells.reset_index()
+    cells.columns = pd.Index([(system, HEADINGS[kind]) for system, kind in cells.columns], tupleize_cols=False)
+    return cells.rename_axis(["Metric", "Dataset"]).reset_index()

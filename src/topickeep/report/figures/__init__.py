@@ -1,9 +1,8 @@
 """Figures, one a file, in one style: sized for a two-column paper, and safe for colour-blind readers.
 
 A file declares the result `TABLES` that it needs and its `CAPTION`, and defines `draw(figure, ...)`.
+The files whose names open with an underscore hold what the figures share.
 """
-
-import re
 
 from matplotlib.axes import Axes
 
@@ -14,10 +13,11 @@ GREEN = "#009E73"
 RED = "#D55E00"
 GREY = "#999999"
 
-# A figure is as wide as one column or as the page, in inches.
-COLUMN = 3.4
-PAGE = 7.0
-PANEL_CHARACTERS = 16  # A longer title runs into the next panel's.
+# Sizes are in inches. They are those of an ACL page, so a figure's text is printed at the size that it is drawn at.
+COLUMN = 3.03
+PAGE = 6.29
+TALLEST = 9.0  # This leaves room for a caption.
+WIDTHS = {"column": COLUMN, "page": PAGE}
 
 
 def colour(system: str, controls: list[str]) -> str:
@@ -25,11 +25,6 @@ def colour(system: str, controls: list[str]) -> str:
     if system == "gold":
         return ORANGE
     return GREY if system in controls else BLUE
-
-
-def wrapped(label: str) -> str:
-    """A label as a narrow panel's title. One from a sweep gets a line for each option."""
-    return re.sub(r"_(?=[^_]+-)", "\n", label) if len(label) > PANEL_CHARACTERS else label
 
 
 def say_why_empty(axes: Axes, reason: str) -> None:

@@ -3,7 +3,7 @@
 import inspect
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -12,35 +12,29 @@ from typing import Any
 import matplotlib.style
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 
+from topickeep.report.figures._fonts import MAIN_FONT, TEXT_SIZE, fonts_for
 from topickeep.report.figures._svg import compact
 
-MAIN_FONT = "DejaVu Sans"
-FONTS_FOR_OTHER_SCRIPTS = (
-    "Noto Sans CJK JP",
-    "Noto Sans Devanagari",
-    "Noto Sans Bengali",
-    "Noto Sans Gujarati",
-    "Noto Sans Thai",
-    "Noto Sans Lao",
-    "Noto Sans Khmer",
-    "Noto Sans Myanmar",
-    "Arial Unicode MS",
-)
+DPI = 200
 STYLE = {
     "font.size": 8,
     "axes.titlesize": 8,
-    "figure.titlesize": 9,
-    "figure.labelsize": 7,
-    "legend.fontsize": 7,
+    "figure.titlesize": 8,
+    "axes.labelsize": TEXT_SIZE,
+    "figure.labelsize": TEXT_SIZE,
+    "legend.fontsize": TEXT_SIZE,
     "legend.frameon": False,
-    "xtick.labelsize": 7,
-    "ytick.labelsize": 7,
+    "legend.handlelength": 1.2,
+    "legend.handletextpad": 0.5,
+    "legend.columnspacing": 1.2,
+    "legend.labelspacing": 0.3,
+    "xtick.labelsize": TEXT_SIZE,
+    "ytick.labelsize": TEXT_SIZE,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "savefig.dpi": 200,
+    "savefig.dpi": DPI,
     "pdf.fonttype": 42,  # This embeds TrueType fonts, since publishers refuse Type 3 fonts.
     "svg.fonttype": "none",
     "svg.hashsalt": "topickeep",  # Without it, an SVG's ids are random.
@@ -52,9 +46,18 @@ NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 class StyledFigure(Figure):
     """A figure that keeps our style when it is saved later, and that a notebook shows without pyplot."""
 
+    fonts: Sequence[str] = (MAIN_FONT,)
+
     def savefig(self, *arguments: Any, **options: Any) -> None:
-        with _styled():
+        with _styled(self.fonts):
             super().savefig(*arguments, **options)
+
+    def settle(self) -> None:
+        """Work out the layout for good. With any layout engine, even "none", each saving draws the figure twice."""
+        with _styled(self.fonts):
+            if engine := self.get_layout_engine():
+                engine.execute(self)
+            self.set_layout_engine(None)
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
@@ -66,19 +69,22 @@ def asks_for(module: ModuleType, fact: str) -> bool:
     return fact in inspect.signature(module.draw).parameters
 
 
-def drawn(module: ModuleType, results: dict[str, pd.DataFrame], about: dict[str, Any]) -> Figure:
+def drawn(module: ModuleType, results: dict[str, pd.DataFrame], about: dict[str, Any]) -> StyledFigure:
     """A figure's `draw` gets the tables that it declares, and those facts of `about` that it has a parameter for."""
     facts = {name: fact for name, fact in about.items() if asks_for(module, name)}
     tables = {name: results[name] for name in module.TABLES}
-    with _styled():
-        figure = StyledFigure(layout="constrained")
+    texts = [table.select_dtypes(exclude="number").to_csv() for table in tables.values()]
+    fonts = fonts_for("".join([*texts, str(facts), inspect.getsource(module)]))
+    with _styled(fonts):
+        figure = StyledFigure(layout="constrained", dpi=DPI)
+        figure.fonts = fonts
         module.draw(figure, **facts | tables)
     return figure
 
 
-def save(figure: Figure, png: Path, pdf: Path, svg: Path | None = None) -> None:
-    figure.savefig(png, dpi=200)
-    figure.set_layout_engine("none")  # The layout is settled, and working it out takes half the time.
+def save(figure: StyledFigure, png: Path, pdf: Path, svg: Path | None = None) -> None:
+    figure.settle()
+    figure.savefig(png)
     figure.savefig(pdf, metadata={"CreationDate": None})
     if svg:
         text = io.StringIO()
@@ -87,10 +93,8 @@ def save(figure: Figure, png: Path, pdf: Path, svg: Path | None = None) -> None:
 
 
 @contextmanager
-def _styled() -> Iterator[None]:
+def _styled(fonts: Sequence[str]) -> Iterator[None]:
     """A user's matplotlibrc must not change a figure, because it is no part of the figure's key."""
-    installed_fonts = fontManager.get_font_names()
-    fonts = [MAIN_FONT, *(name for name in FONTS_FOR_OTHER_SCRIPTS if name in installed_fonts)]
-    with matplotlib.style.context(STYLE | {"font.family": fonts}, after_reset=True), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")
+    with matplotlib.style.context(STYLE | {"font.family": list(fonts)}, after_reset=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # `fonts_for` has said so once.
         yield

@@ -4,14 +4,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from topickeep.report.figures import BLUE, COLUMN, ORANGE
+from topickeep.report.figures._frame import frame
 
 TABLES = ["losses"]
 
 
 def draw(figure: Figure, losses: pd.DataFrame, title: str) -> None:
-    figure.set_size_inches(COLUMN, 2.4)
+    frame(figure, (COLUMN, 2.1), title)
     axes = figure.subplots()
     axes.plot(losses.step, losses.training_loss, "o--", color=BLUE, markersize=2.5, label="training")
     axes.plot(losses.step, losses.validation_loss, "o-", color=ORANGE, markersize=2.5, label="validation")
-    axes.set(title=title, xlabel="Step", ylabel="Negative log-likelihood a token")
+    axes.set(xlabel="Step", ylabel="Negative log-likelihood a token")
     axes.legend()

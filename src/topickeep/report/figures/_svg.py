@@ -24,4 +24,6 @@ def _compact_tag(tag: str) -> str:
     tag = re.sub(r'^<g id="[^"]*"', "<g", tag)
     tag = FONT.sub("", tag)
     tag = EXTRA_DECIMALS.sub("", tag)
-    return re.sub(r"\s+", " ", tag)
+    tag = re.sub(r' transform="rotate\(-?0 [^"]*"', "", tag)
+    tag = re.sub(r"\s+", " ", tag)
+    return re.sub(r"(?<=[:;]) |(?<=\d) (?=[LCz\"])|(?<=[MLC]) (?=[-\d])|(?<=\d)\.00", "", tag)

@@ -5,16 +5,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from topickeep.analysis.choice import as_good_as_best
-from topickeep.report.figures import BLUE, COLUMN, GREEN, RED
+from topickeep.report.figures import BLUE, GREEN, RED, WIDTHS
+from topickeep.report.figures._frame import frame
 
 TABLES = ["coherence", "topics"]
 CAPTION = "Coherence for each number of topics."
 PALE_BLUE = "#B3D5E8"
 
 
-def draw(figure: Figure, coherence: pd.DataFrame, topics: pd.DataFrame, dataset: str) -> None:
-    figure.set_size_inches(COLUMN, 3.3)
-    figure.suptitle(f"Topic coherence: {dataset}")
+def draw(figure: Figure, coherence: pd.DataFrame, topics: pd.DataFrame, dataset: str, width: str | None = None) -> None:
+    frame(figure, (WIDTHS[width or "column"], 2.5), f"Topic coherence: {dataset}", _note(coherence))
     top, bottom = figure.subplots(2, sharex=True, height_ratios=[3, 1.2])
     over_seeds = coherence.groupby(["measure", "topics"]).value.agg(["mean", "min", "max"])
 
@@ -27,7 +27,6 @@ def draw(figure: Figure, coherence: pd.DataFrame, topics: pd.DataFrame, dataset:
     labels = [str(k) for k in over_seeds.loc["c_v"].index]
     bottom.set_xticks(range(len(labels)), labels)
     bottom.set_xlabel("Number of topics, K")
-    figure.supxlabel(_note(coherence))
 
 
 def _draw_bars(axes: Axes, by_k: pd.DataFrame, k_in_use: int) -> None:
@@ -63,5 +62,5 @@ def _note(coherence: pd.DataFrame) -> str:
     note = f"Dark bar: the K in use. Whiskers: range over {coherence.seed.nunique()} seed(s)."
     best = sorted(as_good_as_best(coherence))
     if len(best) > 1:
-        note += f"\nC_v cannot tell apart K = {', '.join(map(str, best))}."
+        note += f" C_v cannot tell apart K = {', '.join(map(str, best))}."
     return note

@@ -1,20 +1,23 @@
 """Each system's paired difference from the random control."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from topickeep.report.figures import BLUE, ORANGE, PAGE
+from topickeep.core.errors import InputError
+from topickeep.report.figures import BLUE, ORANGE
+from topickeep.report.figures._frame import frame
+from topickeep.report.figures._rows import Panels, Rows
 from topickeep.report.standings import best_first, ranking_metric
 
 TABLES = ["comparisons", "leaderboard", "metrics"]
 CAPTION = "Each system against random sentences, on the same clusters."
-# Heights are in inches.
-MARGINS_HEIGHT = 1.3
-SYSTEM_HEIGHT = 0.22
+PANEL_WIDTH = 1.5  # in inches
 
 
 class Style(NamedTuple):
@@ -23,12 +26,12 @@ class Style(NamedTuple):
     label: str
     shade: str
     marker: str
-    offset: float  # from the middle of the system's row, so that the subsets do not overlap
+    offset: float  # in inches from the middle of the system's row, so that the subsets do not overlap
 
 
 SUBSETS = {
-    "all": Style("all clusters", BLUE, "o", -0.15),
-    "unflagged": Style("without flagged clusters", ORANGE, "s", 0.15),
+    "all": Style("all clusters", BLUE, "o", -0.026),
+    "unflagged": Style("without flagged clusters", ORANGE, "s", 0.026),
 }
 
 
@@ -40,33 +43,35 @@ def draw(
     dataset: str,
     rank_by: str,
     baselines: dict[str, str],
+    shown_metrics: list[str] | None = None,
+    width: str | None = None,
 ) -> None:
     """`baselines` has the row of random sentences with each system's budget, where there is one."""
     ranked_by = ranking_metric(leaderboard, rank_by)
     left_out = {"other_cluster", *baselines.values()}
     systems = [system for system in best_first(leaderboard, metrics, ranked_by).index if system not in left_out]
     pairs = _against_random(comparisons, {system: baselines.get(system, "random") for system in systems})
-    figure.set_size_inches(PAGE, MARGINS_HEIGHT + SYSTEM_HEIGHT * len(systems))
     title = f"Paired differences from the random control: {dataset}"
     if len(set(baselines.values())) > 1:
         title += "\nEach row is set against random sentences with its own budget"
     if not baselines.keys() >= set(systems):
         title += "\n* No random sentences have this row's budget, so the lengths differ"
-    figure.suptitle(title)
 
-    left, right = figure.subplots(1, 2, sharey=True)
-    shown = [ranked_by, "topics_kept" if ranked_by == "kl" else "kl"]
-    for axes, metric in zip([left, right], metrics.set_index("metric").loc[shown].itertuples(), strict=True):
-        label = f"{metric.title} less random's ({'higher' if metric.higher_is_better else 'lower'} is better)"
-        _draw_panel(axes, pairs[pairs.metric == metric.Index], systems, label)
-    left.set_yticks(range(len(systems)), [system if system in baselines else f"{system}*" for system in systems])
-
-    # These lines have no points. They are there to give the legend its entries.
-    for style in SUBSETS.values():
-        left.plot([], [], style.marker, markersize=3.5, color=style.shade, label=style.label)
-    tie_label = "not significant after Holm's correction"
-    right.plot([], [], "o", markersize=3.5, color="black", markerfacecolor="white", label=tie_label)
-    figure.legend(loc="outside lower center", ncols=3)
+    shown = metrics.set_index("metric").loc[shown_metrics or [ranked_by, "topics_kept" if ranked_by == "kl" else "kl"]]
+    if shown.higher_is_better.isna().any():
+        raise InputError("The figure 'differences' shows only metrics that have a better direction.")
+    labels = [
+        f"{metric.title} less random's ({'higher' if metric.higher_is_better else 'lower'} is better)"
+        for metric in shown.itertuples()
+    ]
+    names = [system if system in baselines else f"{system}*" for system in systems]
+    panels = Panels.fitted(names, labels, PANEL_WIDTH, width)
+    frame(figure, panels.size, title, legend=_legend_entries())
+    for axes, metric in zip(panels.add_to(figure), shown.index, strict=True):
+        axes.axvline(0, color="black", linewidth=0.6)
+        for subset, style in SUBSETS.items():
+            tests = pairs[(pairs.metric == metric) & (pairs.clusters == subset)]
+            _draw_intervals(axes, panels.rows, tests.set_index("system").reindex(systems), style)
 
 
 def _against_random(comparisons: pd.DataFrame, baselines: dict[str, str]) -> pd.DataFrame:
@@ -83,18 +88,16 @@ def _against_random(comparisons: pd.DataFrame, baselines: dict[str, str]) -> pd.
     )
 
 
-def _draw_panel(axes: Axes, pairs: pd.DataFrame, systems: list[str], label: str) -> None:
-    axes.axvline(0, color="black", linewidth=0.6)
-    for subset, style in SUBSETS.items():
-        rows = pairs[pairs.clusters == subset].set_index("system").reindex(systems)
-        _draw_intervals(axes, rows, style)
-    first_row_on_top = (len(systems) - 0.4, -0.6)
-    axes.set(xlabel=label, ylim=first_row_on_top)
-
-
-def _draw_intervals(axes: Axes, rows: pd.DataFrame, style: Style) -> None:
+def _draw_intervals(axes: Axes, rows: Rows, tests: pd.DataFrame, style: Style) -> None:
     """Draw each difference as a marker on a line. The marker of a tie is hollow."""
-    places = np.arange(len(rows)) + style.offset
-    axes.hlines(places, rows.low, rows.high, color=style.shade, linewidth=1)
-    fills = [style.shade if verdict == "better" else "white" for verdict in rows.verdict]
-    axes.scatter(rows.difference, places, s=12, c=fills, marker=style.marker, edgecolors=style.shade, zorder=3)
+    places = rows.middles + style.offset
+    axes.hlines(places, tests.low, tests.high, color=style.shade, linewidth=1)
+    fills = [style.shade if verdict == "better" else "white" for verdict in tests.verdict]
+    axes.scatter(tests.difference, places, s=7, c=fills, marker=style.marker, edgecolors=style.shade, lw=0.7, zorder=3)
+
+
+def _legend_entries() -> list[Line2D]:
+    mark = partial(Line2D, [], [], linestyle="", markersize=3)
+    subsets = [mark(marker=style.marker, color=style.shade, label=style.label) for style in SUBSETS.values()]
+    tie = mark(marker="o", color="black", markerfacecolor="white", label="not significant after Holm's correction")
+    return [*subsets, tie]

@@ -1,19 +1,16 @@
 """Each system's mean on every ranked metric other than the divergences."""
 
-import math
-
 import pandas as pd
 from matplotlib.figure import Figure
 
-from topickeep.report.figures import PAGE, colour
+from topickeep.report.figures import colour
+from topickeep.report.figures._frame import frame
+from topickeep.report.figures._rows import Panels
 from topickeep.report.standings import best_first, ranking_metric
 
 TABLES = ["leaderboard", "metrics"]
 CAPTION = "Each system's mean on the metrics other than the divergences, with its 95% interval. The controls are grey."
-MOST_PANELS_A_ROW = 3
-# Heights are in inches.
-MARGINS_HEIGHT = 0.7
-SYSTEM_HEIGHT = 0.17
+PANEL_WIDTH = 0.8  # in inches
 
 
 def draw(
@@ -25,28 +22,27 @@ def draw(
     chosen_metrics: list[str],
     rank_by: str,
     shown_metrics: list[str] | None = None,
+    width: str | None = None,
 ) -> None:
-    shown = metrics[metrics.metric.isin(shown_metrics or ["topics_kept", "content_kept", *chosen_metrics])]
+    usual = metrics.metric[metrics.metric.isin(["topics_kept", "content_kept", *chosen_metrics])]
+    shown = metrics.set_index("metric").loc[shown_metrics or usual]
     systems = best_first(leaderboard, metrics, ranking_metric(leaderboard, rank_by)).index.tolist()
-    rows = max(math.ceil(len(shown) / MOST_PANELS_A_ROW), 1)
-    columns = max(math.ceil(len(shown) / rows), 1)
-    figure.set_size_inches(PAGE, 0.3 + rows * (MARGINS_HEIGHT + SYSTEM_HEIGHT * len(systems)))
-    figure.suptitle(f"Means with 95% intervals: {dataset}")
-    panels = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
     colours = [colour(system, controls) for system in systems]
-    for axes, metric in zip(panels, shown.itertuples(), strict=False):
-        means = leaderboard[leaderboard.metric == metric.metric].set_index("system").reindex(systems)
-        margins = [(means["mean"] - means.low).clip(0), (means.high - means["mean"]).clip(0)]
-        axes.barh(systems, means["mean"].fillna(0), 0.7, xerr=margins, color=colours, error_kw={"linewidth": 0.8})
-        for place, mean in enumerate(means["mean"]):
-            if pd.isna(mean):
-                axes.text(0, place, " no score", va="center", size=7)
-        axes.set(xlabel=_axis_label(metric.title, metric.higher_is_better), ylim=(len(systems) - 0.4, -0.6))
-    for axes in panels[len(shown) :]:
-        axes.remove()
+    labels = [_axis_label(metric.title, metric.higher_is_better) for metric in shown.itertuples()]
+    panels = Panels.fitted(systems, labels, PANEL_WIDTH, width)
+    note = "↑ means that higher is better. Controls are grey."
+    frame(figure, panels.size, f"Means with 95% intervals: {dataset}", note)
+
+    rows = panels.rows
+    for axes, metric in zip(panels.add_to(figure), shown.index, strict=True):
+        scores = leaderboard[leaderboard.metric == metric].set_index("system").reindex(systems)
+        rows.bars(axes, scores["mean"], colours)
+        axes.hlines(rows.middles, scores.low, scores.high, color="black", linewidth=0.8)
+        for middle in rows.middles[scores["mean"].isna()]:
+            axes.text(0, middle, " no score", va="center", size=7)
 
 
 def _axis_label(title: str, higher_is_better: object) -> str:
     if pd.isna(higher_is_better):
         return title
-    return f"{title} ({'higher' if higher_is_better else 'lower'} is better)"
+    return f"{title}\N{NO-BREAK SPACE}{'↑' if higher_is_better else '↓'}"

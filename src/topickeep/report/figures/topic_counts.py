@@ -3,56 +3,63 @@
 from math import ceil
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from topickeep.report.figures import GREEN, PAGE, colour, wrapped
+from topickeep.report.figures import GREEN, TALLEST, WIDTHS, colour
+from topickeep.report.figures._fonts import TEXT_SIZE, height_of, wrapped
+from topickeep.report.figures._frame import EDGE, frame
+from topickeep.report.figures._grid import Grid, topic_rows
 
 TABLES = ["topic_counts"]
 CAPTION = "How the sources and each system's summaries spread over the topics."
-PANELS_A_ROW = 6
 HEADROOM = 1.05  # The axis is this many times as long as the longest bar.
 
-# Heights are in inches.
-MARGINS_HEIGHT = 0.6
-PANEL_MARGINS_HEIGHT = 0.6
-TOPIC_HEIGHT = 0.115
+# Sizes are in inches.
+PANEL_WIDTH = 0.6
+PANEL_MARGINS_HEIGHT = 0.35
+FRAME_HEIGHT = 0.5
 
 
-def draw(figure: Figure, topic_counts: pd.DataFrame, dataset: str, controls: list[str], gold: str) -> None:
+def draw(
+    figure: Figure,
+    topic_counts: pd.DataFrame,
+    dataset: str,
+    controls: list[str],
+    gold: str,
+    width: str | None = None,
+) -> None:
+    """A panel of bars for each system, or one grid if a page cannot hold that many panels."""
     shown = topic_counts[~topic_counts.system.isin(controls)]
     sources = topic_counts[topic_counts.system == "sources"]
     names = shown.system.unique().tolist()
-    rows = ceil(len(names) / PANELS_A_ROW)
-    columns = ceil(len(names) / rows)
-    panel_height = PANEL_MARGINS_HEIGHT + TOPIC_HEIGHT * len(sources)
-    figure.set_size_inches(PAGE, MARGINS_HEIGHT + rows * panel_height)
-    figure.suptitle(f"Texts per topic, by K-Means on topic vectors: {dataset}")
+    percentages = 100 * shown.pivot(index="topic", columns="system", values="share")[names]  # topics x systems
+    title = f"Texts per topic, by K-Means on topic vectors: {dataset}"
+    on_gold = f" Gold is the {gold}." if "gold" in names else ""
 
-    grid = figure.subplots(rows, columns, squeeze=False)
-    largest_percentage = 100 * shown.share.max()
-    first_topic_on_top = (len(sources) + 0.6, 0.4)
-    for axes, name in zip(grid.flat, names, strict=False):
-        counts = shown[shown.system == name]
-        shade = GREEN if name == "sources" else colour(name, controls)
-        axes.barh(counts.topic, 100 * counts.share, color=shade)
+    figure_width = WIDTHS[width or "page"]
+    rows = topic_rows(sources)
+    room = figure_width - rows.width - EDGE
+    grid_rows = ceil(len(names) / max(room // PANEL_WIDTH, 1))
+    columns = ceil(len(names) / grid_rows)
+    sizes = shown.groupby("system").texts.sum()
+    headings = [wrapped(f"{name}\nn = {sizes[name]:,}", room / columns - EDGE / 2) for name in names]
+    height = grid_rows * (rows.height + PANEL_MARGINS_HEIGHT + max(map(height_of, headings)))
+    if height + FRAME_HEIGHT > TALLEST:
+        grid = Grid.of(sources, names, figure_width)
+        frame(figure, grid.size, title, on_gold.strip())
+        grid.draw(figure, percentages, "Share of texts (%)", cmap="Blues", vmin=0)
+        return
+
+    frame(figure, (figure_width, height), title, f"Share of texts (%). Black marks: the sources' share.{on_gold}")
+    places = figure.add_gridspec(grid_rows, columns)
+    for place, (name, heading) in enumerate(zip(names, headings, strict=True)):
+        axes = figure.add_subplot(places[place])
+        rows.set_axis(axes)
+        rows.bars(axes, percentages[name], GREEN if name == "sources" else colour(name, controls))
         if name != "sources":
-            _mark_source_shares(axes, sources)
-        axes.set(xlim=(0, HEADROOM * largest_percentage), ylim=first_topic_on_top, yticks=[])
-        axes.set_title(f"{wrapped(name)}\nn = {counts.texts.sum():,}", fontsize=7)
-
-    topic_labels = [f"{row.label}  {row.topic:2}" for row in sources.itertuples()]
-    for leftmost_axes in grid[:, 0]:
-        leftmost_axes.set_yticks(sources.topic, topic_labels, fontsize=6)
-    for unused_axes in grid.flat[len(names) :]:
-        unused_axes.remove()
-
-    note = "Share of texts (%). Black marks: the sources' share."
-    if "gold" in names:
-        note += f" Gold is the {gold}."
-    figure.supxlabel(note)
-
-
-def _mark_source_shares(axes: Axes, sources: pd.DataFrame) -> None:
-    """Draw a black line across each topic's bar, at the sources' share of that topic."""
-    axes.vlines(100 * sources.share, sources.topic - 0.45, sources.topic + 0.45, color="black", linewidth=0.8)
+            axes.vlines(percentages["sources"], rows.edges[:-1], rows.edges[1:], color="black", linewidth=0.8)
+        if place % columns == 0:
+            rows.write(axes, rows.names)
+        axes.set_xlim(0, HEADROOM * percentages.max(axis=None))
+        axes.locator_params(axis="x", nbins=2)
+        axes.set_title(heading, size=TEXT_SIZE, y=1)  # With `y` given, matplotlib does not search for a place.
