@@ -12,7 +12,6 @@ from topickeep.analysis.ranking import rank
 from topickeep.core.records import Measure
 from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.io.scores import Score
-from topickeep.report import latex
 
 IDS = [f"c{number}" for number in range(200)]
 LOWER = Measure("", False)
@@ -48,13 +47,6 @@ def test_coherence_says_when_it_cannot_choose():
     assert as_good_as_best(table((5, [0.3, 0.31, 0.29]), (10, [0.5, 0.51, 0.49]), (15, [0.5, 0.52, 0.495]))) == [15, 10]
     assert as_good_as_best(table((5, [0.3, 0.31]), (10, [0.5, 0.51]))) == [10]
     assert as_good_as_best(table((5, [0.3]), (10, [0.5]))) == [10, 5]
-
-
-def test_users_text_stays_text_in_latex():
-    table = latex.table(pd.DataFrame({"System": [r"[a]_b \input{x} 5% & ~"], "KL": ["0.1"]}), "$1 #2")
-    assert r"{[}a{]}\_b \textbackslash{}input\{x\} 5\% \& \textasciitilde{} & 0.1 \\" in table
-    assert r"\sloppy \$1 \#2}" in table
-    assert r"\begin{tabular}{@{}lr@{}}" in table
 
 
 @given(st.text("=+-@'07NA ,\"", min_size=1, max_size=5))

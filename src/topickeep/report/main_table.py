@@ -8,7 +8,7 @@ import pandas as pd
 
 from topickeep.analysis.stats import LEVEL
 from topickeep.report import latex
-from topickeep.report.latex.tables import Heading, fits_a_column
+from topickeep.report.latex.layout import COLUMN, Heading, Layout, is_narrow
 from topickeep.report.standings import Results, Standings, best_first, ranking_metric
 from topickeep.report.wording import clusters, listed
 
@@ -48,10 +48,7 @@ def main_table(
     usual_counts = counts.drop(gold if rivals or controls else []).max().fillna(0)  # by metric
     is_starred = means.notna() & _differs(counts, usual_counts)
 
-    shown = wanted[:1]
-    for metric in wanted[1:]:
-        if metrics is not None or fits_a_column(_cells(means[[*shown, metric]], is_starred, measures)):
-            shown.append(metric)
+    shown = _those_that_fit(means, is_starred, measures) if metrics is None else wanted
     names = {metric: _name(heading) for metric, heading in _headings(shown, measures).items()}
 
     pairs = results["comparisons"]
@@ -86,6 +83,16 @@ def best_and_ties(standings: Standings, rivals: list[str]) -> list[str]:
     if all(standings.verdict(other, best) == "too few" for other in others):
         return []
     return [best, *standings.those(others, "tie", best)]
+
+
+def _those_that_fit(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.DataFrame) -> list[str]:
+    """Each metric in turn, if a column has room for it. A table that needs the page's width anyway has them all."""
+    metrics: list[str] = means.columns.tolist()
+    shown = metrics[:1]
+    for metric in metrics[1:]:
+        if is_narrow(_cells(means[[*shown, metric]], is_starred, measures)):
+            shown.append(metric)
+    return shown if Layout.of(_cells(means[shown], is_starred, measures)).room == COLUMN else metrics
 
 
 def _cells(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:

@@ -27,13 +27,10 @@ def _fallbacks(letters: frozenset[str]) -> list[str]:
     """The files are searched, since matplotlib's own list lacks any font that was installed after it first ran."""
     missing = set(letters)
     families = []
-    for path in sorted(findSystemFonts() if missing else [], key=_plain_faces_first):
-        try:
-            font = FT2Font(path)
-        except (RuntimeError, OSError):
-            continue
+    for path in _installed() if missing else []:
+        font = FT2Font(path)
         still_missing = _lacking(font, missing)
-        if font.scalable and still_missing != missing:
+        if still_missing != missing:
             fontManager.addfont(path)
             families.append(font.family_name)
             missing = still_missing
@@ -44,10 +41,22 @@ def _fallbacks(letters: frozenset[str]) -> list[str]:
     return families
 
 
-def _plain_faces_first(path: str) -> tuple[bool, bool, str]:
-    is_styled = re.search("bold|italic|oblique|light|thin|mono|lastresort", path, re.IGNORECASE)
-    is_sans = re.search("sans|hei|gothic", path, re.IGNORECASE)
-    return bool(is_styled), not is_sans, path
+@cache
+def _installed() -> list[str]:
+    """The usable font files. Plain faces come first, and of those the TrueType ones, which a PDF embeds best."""
+    ranked = []
+    for path in findSystemFonts():
+        try:
+            font = FT2Font(path)
+        except (RuntimeError, OSError):
+            continue
+        limits = font.get_sfnt_table("maxp")
+        if font.scalable and limits and "lastresort" not in path.lower():
+            is_styled = bool(re.search("bold|italic|oblique|light|thin|mono", path, re.IGNORECASE))
+            is_truetype = limits["version"] == (1, 0)
+            is_sans = bool(re.search("sans|hei|gothic", path, re.IGNORECASE))
+            ranked.append((is_styled, not is_truetype, not is_sans, path))
+    return [path for *_, path in sorted(ranked)]
 
 
 def _lacking(font: FT2Font, letters: set[str]) -> set[str]:

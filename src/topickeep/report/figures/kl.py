@@ -42,7 +42,7 @@ def draw(
     width: str | None = None,
 ) -> None:
     labels = {
-        "kl": "KL(sources‖summary), nats",
+        "kl": "KL(sources ‖ summary), nats",
         "kl_equal_length": f"KL at {equal_words} words",
         "js": "Jensen-Shannon, bits",
     }

@@ -85,7 +85,7 @@ def preamble(body: str, packages: Sequence[str] = ()) -> list[str]:
     else:
         engines = "pdfLaTeX, LuaLaTeX or XeLaTeX"
         if not body.isascii():
-            engines = "pdfLaTeX"
+            engines = "pdfLaTeX (LuaLaTeX and XeLaTeX need no fontenc)"
             needs.append(r"\usepackage[T1]{fontenc}")
     if not needs:
         return [f"% Compile with {engines}."]
@@ -113,5 +113,5 @@ def breakable(text: str) -> str:
 
 def _short_pieces(text: str) -> list[str]:
     """Only a run that is longer than any ordinary word is cut."""
-    marked = re.sub(r"\S{17,}", lambda run: "\0".join(re.findall(".{1,4}", run[0])), text)
+    marked = re.sub(r"[^\s-]{17,}", lambda run: "\0".join(re.findall(".{1,4}", run[0])), text)
     return marked.split("\0")
