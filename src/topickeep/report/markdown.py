@@ -3,7 +3,7 @@
 import re
 
 # An underscore between two letters or digits is never emphasis, so `topics_kept` stays readable in the file.
-MARKUP = re.compile(r"[\\`*|<~$]|&(?=#?\w+;)|\](?=[(:\[])|(?<![^\W_])_|_(?![^\W_])|^[#>]|^[-+](?= |$)|#$")
+MARKUP = re.compile(r"[\\`*|<~$]|&(?=#?\w+;)|\](?=[(:\[])|(?<![^\W_])_|_(?![^\W_])|^[#>]|^[-+](?=[ -]|$)|#$")
 LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 

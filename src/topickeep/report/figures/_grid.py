@@ -46,6 +46,7 @@ class Grid:
 
     def draw(self, figure: Figure, values: Any, scale_label: str, **colours: Any) -> Axes:
         """`values` are topics x systems. The colour scale stands above them."""
+        axes: Axes
         scale_axes, axes = figure.subplots(2, height_ratios=[0.08, self.rows.height])
         columns = np.arange(len(self.names) + 1)
         mesh = axes.pcolormesh(columns, self.rows.edges, values, edgecolors="white", linewidth=0.4, **colours)

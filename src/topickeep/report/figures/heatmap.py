@@ -1,5 +1,7 @@
 """Figure 4: word-level distances between the sources and summaries of one cluster, and its keywords."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -77,7 +79,7 @@ def _write_under_columns(axes: Axes, words: list[str]) -> None:
     axes.set_xticks([])
     place = axes.get_xaxis_transform()
     for column, word in enumerate(words):
-        axes.text(column, 0, f"{word} ", transform=place, rotation=90, ha="center", va="top", size=TEXT_SIZE)
+        axes.text(column, 0, f"{word}\xa0", transform=place, rotation=90, ha="center", va="top", size=TEXT_SIZE)
 
 
 def _draw_keywords(figure: SubFigure, keywords: pd.DataFrame, rows: Rows) -> None:
@@ -86,9 +88,16 @@ def _draw_keywords(figure: SubFigure, keywords: pd.DataFrame, rows: Rows) -> Non
     counts = keywords["count"].to_numpy().reshape(len(rows.names), len(words))  # systems x words
     axes = figure.subplots()
     column_edges = np.arange(len(words) + 1) - 0.5
-    colours = {"cmap": ListedColormap([PALE_GREY, BLUE]), "vmin": 0, "vmax": 1, "edgecolors": "white"}
-    axes.pcolormesh(column_edges, rows.edges, counts > 0, linewidth=0.6, **colours).set_clip_on(False)
-    style = {"ha": "center", "va": "center_baseline", "size": TEXT_SIZE, "color": "white", "in_layout": False}
+    dropped_or_kept = ListedColormap([PALE_GREY, BLUE])
+    mesh = axes.pcolormesh(column_edges, rows.edges, counts > 0, cmap=dropped_or_kept, vmin=0, vmax=1)
+    mesh.set(edgecolor="white", linewidth=0.6, clip_on=False)
+    style: dict[str, Any] = {
+        "ha": "center",
+        "va": "center_baseline",
+        "size": TEXT_SIZE,
+        "color": "white",
+        "in_layout": False,
+    }
     for row, column in np.argwhere(counts):
         axes.text(column, rows.middles[row], counts[row, column], **style)
     rows.set_axis(axes)
