@@ -46,8 +46,9 @@ class Grid:
 
     def draw(self, figure: Figure, values: Any, scale_label: str, **colours: Any) -> Axes:
         """`values` are topics x systems. The colour scale stands above them."""
-        axes: Axes
-        scale_axes, axes = figure.subplots(2, height_ratios=[0.08, self.rows.height])
+        places = figure.add_gridspec(2, height_ratios=[0.08, self.rows.height])
+        scale_axes = figure.add_subplot(places[0])
+        axes: Axes = figure.add_subplot(places[1])
         columns = np.arange(len(self.names) + 1)
         mesh = axes.pcolormesh(columns, self.rows.edges, values, edgecolors="white", linewidth=0.4, **colours)
         mesh.set_clip_on(False)
