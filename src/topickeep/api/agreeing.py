@@ -1,14 +1,13 @@
 """Metrics against people's ratings, without a study."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topickeep.api.inputs import Corpus, File, Summaries, named_in, table_file
+from topickeep.api.own_code import Metrics, as_entries
 from topickeep.api.scoring import score
 from topickeep.api.scratch import scratch_folder
-from topickeep.config.plugins import listed
 from topickeep.core.errors import InputError
 from topickeep.core.progress import log
 from topickeep.datasets.corpus.column_choice import usual_columns
@@ -29,7 +28,7 @@ def agree(
     corpus: Corpus,
     ratings: "File | pd.DataFrame",
     summaries: "Summaries | None" = None,
-    metrics: Sequence[str] | str | None = None,
+    metrics: Metrics | None = None,
     **options: Any,
 ) -> "pd.DataFrame":
     """Spearman's correlation of each metric with each rating: within clusters, over all summaries, and by system.
@@ -60,7 +59,7 @@ def agree(
             if "references" not in columns and _is_same(corpus, ratings):
                 columns["references"] = _reference_columns(file, rows, rated_column=column)
             options["columns"] = columns
-        scores = score(corpus, texts, [*(listed(metrics) or DEFAULT), "words"], **options)
+        scores = score(corpus, texts, [*(as_entries(metrics) or DEFAULT), "words"], **options)
         values = [
             (system, cluster_id, name, value)
             for (system, name), by_id in read_ratings(file).items()

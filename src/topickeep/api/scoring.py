@@ -1,15 +1,16 @@
 """Scores, without a study."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Unpack
 
 from topickeep.api.importing import Texts, dataset_and_importers, read_all
 from topickeep.api.inputs import Corpus, File, Reading, Summaries, corpus_path, systems_files
+from topickeep.api.own_code import Metrics, asked_for
 from topickeep.api.scratch import scratch_folder
 from topickeep.api.steps import run_steps
 from topickeep.config import load_sections, typed_metrics
-from topickeep.config.plugins import Wanted, completed, listed, load_metrics, measure_names
+from topickeep.config.plugins import Wanted, completed, load_metrics, measure_names
 from topickeep.config.sections import Topics
 from topickeep.core.errors import InputError, at
 from topickeep.core.extras import explaining_missing
@@ -38,7 +39,7 @@ class Explanations(NamedTuple):
 def score(
     corpus: Corpus,
     summaries: Summaries,
-    metrics: Sequence[str] | str | None = None,
+    metrics: Metrics | None = None,
     *,
     ids: File | None = None,
     check: bool | Literal["unless_by_id"] = True,
@@ -56,9 +57,10 @@ def score(
     explain: bool = False,
     **reading: Unpack[Reading],
 ) -> "pd.DataFrame":
-    """A table of `system`, `id`, `metric` and `value`.
+    """A table of `system`, `id`, `metric` and `value`. `compare` turns it into intervals, ranks and ties.
 
     `summaries` is a path, texts in the corpus's order, texts by id, a DataFrame, or several of those by system name.
+    `metrics` holds names, `Metric` instances and classes, and functions of `(cluster, summary)`; see `as_metric`.
     `topics`, and the settings of each metric, are as in a study. `ids`, `check`, `partial` and `allow_copies` are the
     options of `imported`, and `format`, `language`, `columns`, `encoding` and `layout` those of a dataset.
     `explain` adds the columns `dropped_words` and `dropped_sentence`, which the rows of `content_kept` fill.
@@ -81,9 +83,10 @@ def score(
                     "judge": judge,
                 }
             )
-        typed = listed(metrics) or [*DEFAULT, *typed_metrics(sections)]
+        asked = asked_for(metrics)
+        typed = asked.typed or [*DEFAULT, *typed_metrics(sections)]
         typed = completed([*typed, "content_kept"] if explain else typed, sections)
-        wanted = load_metrics(typed, sections, {"corpus": dataset})
+        wanted = load_metrics(typed, sections, {"corpus": dataset}, asked.instances)
 
         with reading_in(dataset.language or ENGLISH):
             clusters, texts = read_all(dataset, importers)
@@ -95,7 +98,7 @@ def score(
             if save_topic_model or KEPT_MEASURES.keys() & typed:
                 kept = _topics_kept(sources, texts, sections.topics, topic_model, save_topic_model)
                 scores = {system: scores[system] | kept[system] for system in texts}
-    return _table(scores, measure_names(typed), explanations if explain else None, is_named=bool(metrics))
+    return _table(scores, measure_names(typed), explanations if explain else None, is_named=bool(asked.typed))
 
 
 def _score_with_metrics(
@@ -164,6 +167,7 @@ def _topics_kept(
 def _table(scores: "Scores", names: list[str], explanations: Explanations | None, is_named: bool) -> "pd.DataFrame":
     import pandas as pd
 
+    from topickeep.api.by_seed import BySeed
     from topickeep.io.scores import defined, long_table, measures_of
 
     shown = {
@@ -186,4 +190,5 @@ def _table(scores: "Scores", names: list[str], explanations: Explanations | None
         name: score.signature for by_metric in shown.values() for name, score in by_metric.items()
     }
     table.attrs["higher_is_better"] = {name: measure.higher_is_better for name, measure in measures.items()}
+    table.attrs["by_seed"] = BySeed(shown)
     return table

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 from topickeep import summarizers
 from topickeep.api.inputs import Corpus, Reading, corpus_path, load_split, open_dataset
+from topickeep.api.own_code import Method, as_summarizer
 from topickeep.api.scratch import scratch_folder
 from topickeep.api.steps import run_steps
-from topickeep.config.plugins import load_system
 from topickeep.core.extras import explaining_missing
 from topickeep.core.progress import track
 from topickeep.core.records import Cluster, Listing
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 def summarize(
     documents: str | Iterable[str],
-    method: str = "lexrank",
+    method: Method = "lexrank",
     words: int | None = None,
     *,
     title: str = "",
@@ -50,7 +50,7 @@ def summarize(
 
 def summarize_corpus(
     corpus: Corpus,
-    method: str = "lexrank",
+    method: Method = "lexrank",
     words: int | None = None,
     *,
     train: "Corpus | None" = None,
@@ -58,6 +58,7 @@ def summarize_corpus(
 ) -> "pd.DataFrame":
     """A table of `id`, `summary` and, for a method that gives them, `reasons`.
 
+    `method` is a name, a `Summarizer` or its class, or a function of `(cluster, words)` or `(documents, words)`.
     `corpus` is a path or, in memory, records, lists of documents or a DataFrame. `options` are the method's, and
     those that say how to read the corpus: `format`, `language`, `columns`, `encoding` and `layout`.
     """
@@ -72,7 +73,7 @@ def summarize_corpus(
 
 def summaries(
     corpus: Corpus,
-    method: str,
+    method: Method,
     words: int | None,
     *,
     train: "Corpus | None" = None,
@@ -86,7 +87,7 @@ def summaries(
         train_path = None if train is None else corpus_path(train, reading, scratch, "train")
         dataset = open_dataset(corpus_path(corpus, reading, scratch), reading, train=train_path, words=words)
         with reading_in(dataset.language or ENGLISH):
-            system = load_system(method, options, {"corpus": dataset})
+            system = as_summarizer(method, options, {"corpus": dataset})
             system = system.for_dataset("corpus") or system
             clusters, roster = _test_clusters(dataset, system)
             if fields:

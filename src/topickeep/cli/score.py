@@ -66,29 +66,12 @@ def score(corpus: Path, summaries: list[Path], output: Path | None, **options: A
         table.to_json(output, orient="records", lines=True, double_precision=15)
     elif options["explain"]:
         _explain(table)
-    means = _means(table)
-    print(means.assign(n=table.groupby("system").id.nunique()).to_string(float_format="{:.4f}".format, na_rep=""))
+    print(api.compare(table).text())
     signatures = table.attrs["signatures"]
     for signature in dict.fromkeys(signatures.values()):
         log.info(f"{', '.join(metric for metric in signatures if signatures[metric] == signature)}: {signature}")
     if {"kl", "js"} & signatures.keys():
         log.info("Longer summaries, and those that copy junk, get lower divergences. topics_kept ignores both.")
-
-
-def _means(table: "pd.DataFrame") -> "pd.DataFrame":
-    """Systems x metrics, on the clusters where every system has a score, so that leaving some out gains nothing."""
-    import pandas as pd
-
-    means = {}
-    for metric, rows in table.groupby("metric", sort=False):
-        by_cluster = rows.pivot(index="id", columns="system", values="value")
-        shared = by_cluster.dropna()
-        if shared.empty:
-            log.warning(f"{metric}: the systems share no cluster, so their means do not compare.")
-        elif len(shared) < len(by_cluster):
-            log.warning(f"{metric}: the means are over the {len(shared):,} cluster(s) where every system has a score.")
-        means[metric] = (by_cluster if shared.empty else shared).mean()
-    return pd.DataFrame(means).reindex(table.system.unique()).rename_axis(None)
 
 
 def _as_json(cells: "pd.Series") -> "pd.Series":

@@ -35,14 +35,18 @@ def load_system(
     method: str, options: Mapping[str, Any], datasets: Mapping[str, Dataset], *other_keys: str
 ) -> Summarizer:
     system = validate(plugins.find(Summarizer, method, "method"), options, "method", *other_keys)
+    check_system(system, method, datasets)
+    check_files(dict(system))
+    return system
+
+
+def check_system(system: Summarizer, method: str, datasets: Mapping[str, Dataset]) -> None:
     system.check_datasets(list(datasets))
     untrainable = [name for name, dataset in datasets.items() if dataset.needs_path and not dataset.train]
     if untrainable and any(step.split == "train" and not step.optional for step in system.steps()):
         raise InputError(f"{method} must be trained, but the dataset '{untrainable[0]}' has no `train`.")
     if any(step.annotated for step in [system, *system.steps()]):
         _check_english(method, datasets)
-    check_files(dict(system))
-    return system
 
 
 def listed(metrics: Sequence[str] | str | None) -> list[str]:
@@ -67,17 +71,30 @@ def completed(typed: Sequence[str], sections: Sections) -> list[str]:
             names.append(next(iter(metric.measures())))
     known = built_in()
     companions = [companion for name in names if name in known for companion in known[name].reported_with(name)]
-    return listed([*names, *companions])
+    return list(dict.fromkeys([*names, *companions]))
 
 
-def load_metrics(typed: Iterable[str], sections: Sections, datasets: Mapping[str, Dataset]) -> dict[str, Wanted]:
-    """The metrics that need no topic model, each under its own name."""
+def load_metrics(
+    typed: Iterable[str], sections: Sections, datasets: Mapping[str, Dataset], instances: Sequence[Metric] = ()
+) -> dict[str, Wanted]:
+    """The metrics that need no topic model, each under its own name. A caller's `instances` are used as they are."""
     known = built_in()
+    given: dict[type[Metric], Metric] = {}
+    for instance in instances:
+        if type(instance) in given:
+            raise InputError(
+                f"two metrics are named '{instance.name()}'. Name each, as in metrics={{'a': ..., 'b': ...}}."
+            )
+        if type(instance) not in known.values():
+            _check_names_are_free(type(instance), list(known.values()), "Name it, as in metrics={'mine': ...}.")
+        known |= dict.fromkeys(instance.measures(), type(instance))
+        given[type(instance)] = instance
+
     names_by_class: dict[type[Metric], list[str]] = {}
     for name in dict.fromkeys(typed):
         if ":" in name:
             metric_class = plugins.find(Metric, name, "metric")
-            _check_names_are_free(metric_class, [*known.values(), *names_by_class])
+            _check_names_are_free(metric_class, [*known.values(), *names_by_class], "Rename the class.")
             names_by_class[metric_class] = list(metric_class.measures())
         elif name in known:
             metric_class = known[name]
@@ -92,19 +109,20 @@ def load_metrics(typed: Iterable[str], sections: Sections, datasets: Mapping[str
     configured = sections.configured_metrics()
     wanted = {}
     for metric_class, names in names_by_class.items():
-        metric = configured.get(metric_class) or validate(metric_class, {})
-        check_files(dict(metric))
+        metric = given.get(metric_class) or configured.get(metric_class) or validate(metric_class, {})
+        if metric_class not in given:  # An instance may hold what no study can, such as a loaded model.
+            check_files(dict(metric))
         for dataset in datasets.values():
             metric.check_language(dataset.language or ENGLISH)
         wanted[metric_class.name()] = Wanted(metric, names)
     return wanted
 
 
-def _check_names_are_free(metric: type[Metric], others: list[type[Metric]]) -> None:
+def _check_names_are_free(metric: type[Metric], others: list[type[Metric]], advice: str) -> None:
     taken = {*TOPIC_MEASURES, *(name for other in others for name in [other.name(), *other.measures()])}
     for name in [metric.name(), *metric.measures()]:
         if name in taken:
-            raise InputError(f"{metric.__name__} would be named '{name}', as another metric is. Rename the class.")
+            raise InputError(f"{metric.__name__} would be named '{name}', as another metric is. {advice}")
 
 
 def _check_english(name: str, datasets: Mapping[str, Dataset]) -> None:
