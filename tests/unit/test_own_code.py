@@ -77,13 +77,16 @@ def test_a_function_cannot_read_the_references():
         (characters, {"characters": [14, 12]}),
         (LongWords, {"long_words": [1, 2]}),
         (LongWords(letters=6), {"long_words": [1, 1]}),
-        ([lambda c, s: len(c.documents), "words", lambda summary: 7], {"lambda": [1, 2], "words": [3, 2], "lambda_2": [7, 7]}),
+        (
+            [lambda c, s: len(c.documents), "words", lambda summary: 7],
+            {"lambda": [1, 2], "words": [3, 2], "lambda_2": [7, 7]},
+        ),
         ({"six": LongWords(letters=6), "Any, at all": LongWords(letters=1)}, {"six": [1, 1], "Any, at all": [3, 2]}),
         ({"first": lambda summary, references: len(references[0])}, {"first": [11]}),
         (["rouge1", Rouge(stemming=False)], {"rouge1": [pytest.approx(2 / 5)]}),
         (["rouge1", Rouge], {"rouge1": [pytest.approx(4 / 5)]}),
     ],
-)  # fmt: skip
+)
 def test_a_metric_may_be_a_class_an_instance_or_a_function(metrics, expected):
     assert values(metrics) == expected
     assert list(values(metrics)) == list(expected)

@@ -14,7 +14,7 @@ import topickeep
 from topickeep import InputError
 from topickeep.api.study_file import plain_study
 from topickeep.metrics import Metric
-from topickeep.summarizers.mmr import Mmr
+from topickeep.summarizers.mmr import MMR
 
 MODULE = """
 from topickeep.summarizers import Summarizer
@@ -63,7 +63,7 @@ def test_a_mistake_in_a_studys_file_names_it(tmp_path, monkeypatch):
 
 
 def test_a_dict_may_hold_paths_numpy_values_and_importable_classes():
-    systems = {"a": Mmr(diversity=0.2), "b": {"method": Mmr, "sweep": {"words": np.array([5, 9])}}}
+    systems = {"a": MMR(diversity=0.2), "b": {"method": MMR, "sweep": {"words": np.array([5, 9])}}}
     assert plain_study({"store": Path("s"), "systems": systems, "metrics": ("kl", Brevity, Brevity())}) == {
         "store": "s",
         "systems": {"a": {"method": "mmr", "diversity": 0.2}, "b": {"method": "mmr", "sweep": {"words": [5, 9]}}},
