@@ -39,9 +39,9 @@ def folder(finished, tmp_path):
 
 def test_a_dict_runs_as_its_file_does_and_a_failure_raises_its_cause(project, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(project.folder)
-    results = topickeep.run(project.config | {"results": Path("again")}, cores=1, quiet=True)
+    results = topickeep.run(project.config | {"results": Path("results")}, cores=1, quiet=True)
     assert capsys.readouterr() == ("", "")
-    assert results.folder == Path("again")
+    assert results.folder == Path("results")
     pd.testing.assert_frame_equal(results.leaderboard, project.table("leaderboard.csv").assign(dataset="news"))
 
     (tmp_path / "elsewhere.py").write_text(MODULE)

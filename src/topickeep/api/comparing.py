@@ -42,8 +42,9 @@ def compare(scores: "pd.DataFrame", rank_by: str | None = None, dataset: str = "
         "metrics": metrics_table(measures),
     }
     settings = assumed_settings(dataset, leaderboard, rank_by or [*directed, *measures][0], controls=[])
-    # The caller chose every metric, including those that a study has unasked.
-    return Results([DatasetTables("", tables, settings | {"chosen_metrics": directed})])
+    # The caller also chose those metrics that a study has unasked.
+    settings["chosen_metrics"] = list(dict.fromkeys([*directed, *settings["chosen_metrics"]]))
+    return Results([DatasetTables("", tables, settings)])
 
 
 def _from_table(table: "pd.DataFrame") -> "Scores":

@@ -13,8 +13,6 @@ from topickeep.metrics import built_in
 from topickeep.report.standings import ranking_metric
 from topickeep.topics.measures import TOPIC_MEASURES
 
-WITHOUT_A_STUDY = {"scores", "differences"}  # The other figures set the systems against a study's controls.
-
 
 class DatasetTables(NamedTuple):
     name: str  # empty where there is no study
@@ -26,7 +24,11 @@ class DatasetTables(NamedTuple):
         return ranking_metric(self.tables["leaderboard"], self.settings["rank_by"])
 
     def can_draw(self, figure: str, needed_tables: Collection[str]) -> bool:
-        return self.tables.keys() >= set(needed_tables) and (bool(self.name) or figure in WITHOUT_A_STUDY)
+        if not self.name:  # The other figures set the systems against a study's controls.
+            return figure == "scores"
+        if figure == "differences" and "topics_kept" not in set(self.tables["metrics"].metric):  # release 0.2.0
+            return False
+        return self.tables.keys() >= set(needed_tables)
 
 
 def known_measures() -> dict[str, Measure]:

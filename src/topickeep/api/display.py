@@ -14,6 +14,7 @@ MOST_DATASETS = 4
 MOST_SYSTEMS = 15
 MOST_OTHER_METRICS = 4
 CONTROL_MARK = "†"
+NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def in_full(parts: Sequence[DatasetTables], metrics: Sequence[str] | None) -> str:
@@ -52,13 +53,14 @@ def _html_table(part: DatasetTables) -> str:
     columns = [
         ("System", [line.name + (CONTROL_MARK if line.name in controls else "") for line in lines]),
         ("Rank", [line.rank for line in lines]),
-        (titles[part.ranked_by], [f"{line.mean} {line.interval}" for line in lines]),
+        (titles[part.ranked_by], [f"{line.mean} {line.interval}".replace(" ", NO_BREAK) for line in lines]),
     ]
     for metric in _other_metrics(part):
         means = board[board.metric == metric].set_index("system")["mean"].rename(str)
         form = ",.0f" if metric == "words" else ".4f"
         values = [means.get(line.name) for line in lines]
         columns.append((titles[metric], ["" if pd.isna(value) else format(value, form) for value in values]))
+    columns = [(title, cells) for title, cells in columns if any(cells)]
     cells = pd.DataFrame(zip(*(cells for _, cells in columns), strict=True), columns=[title for title, _ in columns])
 
     clusters = board.n[board.metric == part.ranked_by].max()

@@ -58,7 +58,7 @@ def _dataset_folders(results: Path, published: list[Path] | None) -> list[Path]:
         folders = [folder for folder in sorted(results.glob("[!.]*")) if _is_dataset(folder)]
     else:
         folders = [results / name for name in dict.fromkeys(file.parts[0] for file in published if file.parent.name)]
-    if not folders and (results / "logs/lock").exists():
+    if not folders and any((results / "logs" / name).exists() for name in ["lock", "prepare"]):
         raise InputError(f"{results}: the study is still running, or stopped before it had results. {RUN_AGAIN}")
     if not folders:
         inside = results / "results"

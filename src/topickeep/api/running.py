@@ -64,7 +64,8 @@ def run(
 
 
 def _follow(command: list[str], quiet: bool) -> tuple[int, list[str]]:
-    """Its exit status and its last lines. They pass through `sys.stderr`, which is what a notebook shows."""
+    """Its exit status and its last lines. They pass through this process, or a notebook would not show them."""
+    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # Jupyter shows stderr in red, like a failure.
     last_lines: deque[str] = deque(maxlen=LINES_KEPT)
     with subprocess.Popen(
         command,
@@ -80,7 +81,7 @@ def _follow(command: list[str], quiet: bool) -> tuple[int, list[str]]:
             for line in process.stdout:
                 last_lines.append(line)
                 if not quiet:
-                    print(line, end="", file=sys.stderr, flush=True)
+                    print(line, end="", file=stream, flush=True)
         except BaseException:
             _stop(process)
             raise
