@@ -8,6 +8,7 @@ from topickeep.io.clusters import read_clusters
 from topickeep.io.result_csv import read_csv, write_csv
 from topickeep.io.scores import read_scores
 from topickeep.report.datasets import across_datasets
+from topickeep.report.markdown import escape
 from topickeep.stages import Outputs
 
 
@@ -28,7 +29,7 @@ def run(
     write_csv(output.paired, pairs)
     lines = ["# Datasets side by side", ""]
     for heading, sentences in across_datasets(differences, pairs, rank_by).items():
-        lines += [f"## {heading}", "", *(f"- {sentence}" for sentence in sentences), ""]
+        lines += [f"## {escape(heading)}", "", *(f"- {escape(sentence)}" for sentence in sentences), ""]
     output.text.write_text("\n".join(lines), encoding="utf-8")
 
 
