@@ -22,6 +22,7 @@ from topickeep.report.answers import on_families, on_gold
 from topickeep.report.breakdown import on_lean, on_slices
 from topickeep.report.datasets import across_datasets
 from topickeep.report.rankings import on_ranking
+from topickeep.report.tables.leaderboard import leaderboard_table
 from topickeep.topics.measures import TOPIC_MEASURES
 
 CONTROLS = ["lead", "random", "other_cluster"]
@@ -229,7 +230,7 @@ def test_three_clusters_claim_nothing():
 def test_a_mean_over_other_clusters_than_its_row_says_how_many():
     scores = scores_of({"a": {"topics_kept": 0.9, "rouge2": 0.25}}, noise=0)
     scores["a"]["rouge2"] = scores["a"]["rouge2"].where(np.arange(60) < 2)
-    cells, _ = overview._leaderboard(*study(scores), "leaderboard")
+    cells, _ = leaderboard_table(*study(scores), "leaderboard")
     assert cells.loc[0, ["ROUGE-2", "n"]].tolist() == ["0.2500 (n = 2)", "60"]
 
 

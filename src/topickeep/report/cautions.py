@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from topickeep.analysis.choice import as_good_as_best
-from topickeep.report.overview import source_audit
 from topickeep.report.standings import Results
-from topickeep.report.wording import listed
+from topickeep.report.tables.audit import source_audit
+from topickeep.report.wording import counted, listed
 from topickeep.text.faults import CUT_OFF
 from topickeep.topics.measures import DIVERGENCE_MEASURES
 
@@ -154,9 +154,10 @@ def _stability_of_orderings(orderings: pd.DataFrame) -> Iterator[str]:
     unstable = verdicts.get("depends on the setting", 0)
     ties = verdicts.get("tie", 0)
     yield (
-        f"KL was also measured under {orderings.settings.max()} settings of K, prior and divergence. Of"
-        f" {verdicts.sum()} pairs of rows, the order holds under all for {stable}, changes for {unstable}, and is a tie"
-        f" for {ties}."
+        f"KL was also measured under {orderings.settings.max()} settings of K, prior and divergence."
+        f" {counted(stable, 'pair of rows keeps its', 'pairs of rows keep their').capitalize()} order under all of"
+        f" them, {counted(unstable, 'pair changes', 'pairs change')} places under some, and"
+        f" {counted(ties, 'pair is', 'pairs are')} tied."
     )
 
 

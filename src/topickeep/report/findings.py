@@ -1,5 +1,6 @@
 """The findings in plain sentences, each with its uncertainty."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,6 +13,9 @@ from topickeep.report.overview import for_reading
 from topickeep.report.rankings import on_ranking
 from topickeep.report.standings import Results
 from topickeep.topics.measures import TOPIC_MEASURES
+
+# What Markdown would act on. An underscore within a word, as in topics_kept, and an interval's brackets are harmless.
+MARKDOWN_SIGN = re.compile(r"[\\*~$]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(")
 
 
 def sections(results: Results, about: dict[str, Any]) -> dict[str, list[str]]:
@@ -33,15 +37,25 @@ def sections(results: Results, about: dict[str, Any]) -> dict[str, list[str]]:
 
 def page(results: Results, about: dict[str, Any]) -> str:
     """One dataset's findings and tables, in Markdown."""
-    lines = [f"# Findings: {about['dataset']}", "", "Brackets hold 95% intervals over clusters and LDA seeds.", ""]
+    lines = [
+        f"# Findings: {as_markdown(about['dataset'])}",
+        "",
+        "Brackets hold 95% intervals over clusters and LDA seeds.",
+        "",
+    ]
     for heading, sentences in sections(results, about).items():
-        bullets = [f"- {sentence}" for sentence in sentences]
+        bullets = [f"- {as_markdown(sentence)}" for sentence in sentences]
         lines += [f"## {heading}", "", *bullets, ""]
     for name, (cells, caption) in for_reading(results, about).items():
         heading = name.replace("_", ", ").capitalize()
         if len(cells):
-            lines += [f"## {heading}", "", caption, "", *_markdown_table(cells), ""]
+            lines += [f"## {heading}", "", as_markdown(caption), "", *_markdown_table(cells), ""]
     return "\n".join(lines)
+
+
+def as_markdown(text: str) -> str:
+    """The text written so that a name such as _x_ is shown as it is."""
+    return MARKDOWN_SIGN.sub(r"\\\g<0>", text).replace("<", "&lt;").replace("\n", " ")
 
 
 def _markdown_table(cells: pd.DataFrame) -> list[str]:
@@ -52,5 +66,5 @@ def _markdown_table(cells: pd.DataFrame) -> list[str]:
 
 
 def _markdown_row(cells: Iterable[object]) -> str:
-    escaped = [str(cell).replace("<", "&lt;").replace("|", r"\|") for cell in cells]
+    escaped = [as_markdown(str(cell)).replace("|", r"\|") for cell in cells]
     return f"| {' | '.join(escaped)} |"

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from topickeep.report.overview import source_audit
 from topickeep.report.standings import Results, ranking_metric
+from topickeep.report.tables.audit import source_audit
 from topickeep.report.wording import listed
 from topickeep.topics.kept import model as kept
 from topickeep.topics.kept.profiles import SAMPLE_WORDS

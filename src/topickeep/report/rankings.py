@@ -27,7 +27,7 @@ def on_ranking(results: Results, about: dict[str, Any]) -> Iterator[str]:
     systems = standings.order(contestants)
     if metric != about["rank_by"]:
         yield f"This dataset has no scores by {about['rank_by']}, so {metric} ranks it."
-    if _is_tested(standings, systems):
+    if is_tested(standings, systems):
         yield from _unequal_budgets(about["budgets"])
         yield _leaders(standings, systems, _opening(metric, systems, about["budgets"]))
         if about["rivals"]:
@@ -46,7 +46,7 @@ def on_ranking(results: Results, about: dict[str, Any]) -> Iterator[str]:
     for other_metric in OPENINGS:
         other_standings = Standings.of(results, other_metric)
         ordered = other_standings.order(contestants)
-        if other_metric != metric and _is_tested(other_standings, ordered):
+        if other_metric != metric and is_tested(other_standings, ordered):
             yield _leaders(other_standings, ordered, _opening(other_metric, ordered, about["budgets"]))
 
 
@@ -80,7 +80,7 @@ def _within_budgets(
         yield from _against_random(standings, others, "random")
 
 
-def _is_tested(standings: Standings, systems: list[str]) -> bool:
+def is_tested(standings: Standings, systems: list[str]) -> bool:
     return bool(systems) and bool((standings.pairs.verdict != "too few").any())
 
 

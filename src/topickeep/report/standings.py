@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import pandas as pd
@@ -28,7 +29,7 @@ def best_first(leaderboard: pd.DataFrame, metrics: pd.DataFrame, metric: str) ->
 @dataclass(frozen=True)
 class Standings:
     rows: pd.DataFrame  # by system, the best first
-    pairs: pd.DataFrame  # by the system with the better mean, and the other
+    pairs: pd.DataFrame  # `system` has the better mean
 
     @classmethod
     def of(cls, results: Results, metric: str) -> Self:
@@ -40,11 +41,12 @@ class Standings:
     @classmethod
     def within(cls, board: pd.DataFrame, pairs: pd.DataFrame, metrics: pd.DataFrame, metric: str) -> Self:
         rows = best_first(board, metrics, metric).dropna(subset="mean")
-        return cls(rows, pairs[pairs.metric == metric].set_index(["system", "other"], drop=False))
+        return cls(rows, pairs[pairs.metric == metric])
 
     def order(self, systems: Iterable[str]) -> list[str]:
         """Those of the systems that have a score, the best first."""
-        return list(self.rows.index.intersection(list(systems), sort=False))
+        wanted = set(systems)
+        return [system for system in self.rows.index.tolist() if system in wanted]
 
     def score(self, system: str) -> str:
         row = self.rows.loc[system]
@@ -52,10 +54,11 @@ class Standings:
 
     def pair(self, system: str, other: str) -> Any:
         """The row of the two's test, whichever comes first in it, or None if they were not tested."""
-        for key in (system, other), (other, system):
-            if key in self.pairs.index:
-                return self.pairs.loc[key]
-        return None
+        return self._tests.get((system, other)) or self._tests.get((other, system))
+
+    @cached_property
+    def _tests(self) -> dict[tuple[str, str], Any]:
+        return {(pair.system, pair.other): pair for pair in self.pairs.itertuples(index=False)}
 
     def verdict(self, system: str, other: str) -> str:
         """How `system` stands to `other`: "better", "worse", "tie" or "too few"."""

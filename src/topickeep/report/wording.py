@@ -36,3 +36,8 @@ def listed(items: Iterable[object]) -> str:
 
 def clusters(count: float) -> str:
     return "1 cluster" if count == 1 else f"{count:,.0f} clusters"
+
+
+def counted(count: int, singular: str, plural: str) -> str:
+    """As in "no pair is", "1 pair is" and "3 pairs are"."""
+    return f"{count:,} {plural}" if count > 1 else f"{count or 'no'} {singular}"

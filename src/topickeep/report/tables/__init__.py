@@ -1,0 +1,1 @@
+"""The result tables, reshaped for people to read."""
