@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from topickeep.analysis.stats import FEWEST_CLUSTERS
@@ -119,14 +120,17 @@ def _against_random(standings: Standings, systems: list[str], baseline: str) -> 
     yield " ".join([f"{text}.", *(f"{label}: {listed(group)}." for label, group in groups.items() if group)])
 
 
+def near_the_top(standings: Standings, systems: list[str]) -> pd.Series:
+    """The gap to the first system, for each whose gap nobody would notice."""
+    means = standings.rows["mean"]
+    span = abs(means.get("random", np.nan) - means.get("other_cluster", np.nan))
+    gaps = (means[systems] - means[systems[0]]).abs()
+    return gaps[gaps < SMALL_GAP * span]
+
+
 def _close_together(standings: Standings, systems: list[str]) -> Iterator[str]:
     """Thousands of clusters make a gap significant that nobody would notice."""
-    means = standings.rows["mean"]
-    if not {"random", "other_cluster"} <= set(means.index):
-        return
-    span = abs(means["random"] - means["other_cluster"])
-    gaps = (means[systems] - means[systems[0]]).abs()
-    close = gaps[gaps < SMALL_GAP * span]
+    close = near_the_top(standings, systems)
     if standings.those(close.index, "worse", systems[0]):
         yield (
             f"The gaps at the top are small: {listed(close.index)} lie within {difference(close.max())}, which is under"

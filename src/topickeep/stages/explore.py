@@ -10,9 +10,9 @@ from topickeep.io.clusters import read_clusters
 from topickeep.io.result_csv import read_csv
 from topickeep.io.scores import Scores, of_metric, read_scores
 from topickeep.io.summaries import read_summaries
-from topickeep.report.explorer import MEANING_METRICS, SHOWN_METRICS, Explorer
+from topickeep.report.explorer import MEANING_METRICS, OTHER_METRICS, SHOWN_METRICS, Explorer
 from topickeep.stages import Outputs
-from topickeep.text.keywords import Keywords
+from topickeep.text.junk import Junk
 from topickeep.text.tokenized import Tokenized
 from topickeep.topics.models import Models
 from topickeep.topics.vectors import TopicVectors
@@ -23,6 +23,7 @@ def run(
     output: Outputs,
     clusters: Path,
     tokens: Path,
+    junk: Path,
     vocabulary: Path,
     models: Path,
     topics: Path,
@@ -34,17 +35,22 @@ def run(
     systems: list[str],
     rivals: list[str],
     room: int,
+    flags: Path | None = None,
 ) -> None:
     by_id = {cluster.id: cluster for cluster in read_clusters(clusters)}
     rivals_first = list(dict.fromkeys([*rivals, *systems]))
     all_scores = read_scores(scores)
+    metrics = [*SHOWN_METRICS, *MEANING_METRICS, *OTHER_METRICS]
+    flagged = parquet.read(flags).to_pylist() if flags else []
     explorer = Explorer(
         clusters=by_id,
         summaries=dict(zip(systems, map(read_summaries, summaries), strict=True)),
-        scores={metric: _by_cluster(all_scores, metric, rivals_first) for metric in [*SHOWN_METRICS, *MEANING_METRICS]},
+        scores={metric: _by_cluster(all_scores, metric, rivals_first) for metric in metrics},
         missed={(row["system"], row["id"]): row["sentence"] for row in parquet.read(dropped).to_pylist()},
         remarks=parquet.read(remarks).to_pandas(),
-        keywords=Keywords(list(by_id), Tokenized.load(tokens)),
+        sources=Tokenized.load(tokens),
+        junk=Junk.load(junk),
+        flags={(row["id"], row["document"]): row["flag"] for row in flagged},
         source_topics=TopicVectors.load(means),
         phi=Models.load(models).phi[0],
         word_numbers=numbered(load_vocabulary(vocabulary)),

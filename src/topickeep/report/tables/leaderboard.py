@@ -1,5 +1,6 @@
 """The leaderboard in full, and in short for a terminal."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -91,7 +92,7 @@ def _of_metric(board: pd.DataFrame, metric: str, column: str, systems: pd.Series
     return board[board.metric == metric].set_index("system")[column].reindex(systems)
 
 
-def with_other_counts(cells: list[str], counts: pd.Series, row_counts: pd.Series) -> list[str]:
+def with_other_counts(cells: list[str], counts: Iterable[float], row_counts: Iterable[float]) -> list[str]:
     """A mean over other clusters than its row's says how many."""
     return [
         f"{cell} (n = {count:,.0f})" if cell and not abs(count - row_count) <= NOTABLE_COUNT * row_count else cell

@@ -61,3 +61,25 @@ def _largest_shifts(shifts: pd.DataFrame, system: str, verdict: str) -> str:
     matching = shifts[(shifts.system == system) & (shifts.verdict == verdict)]
     largest = matching.sort_values("shift", key=abs, ascending=False).head(SHIFTS_NAMED)
     return "; ".join(f"{row.topic} {row.label} ({100 * row.shift:+.1f})" for row in largest.itertuples())
+
+
+def upright(slices: Shown) -> Shown:
+    """The slices with a row for each system, where that needs fewer columns. A page has more height than width."""
+    groups = slices.cells.iloc[:, :3].itertuples(index=False)
+    means = slices.cells.iloc[:, 3:]  # groups x systems
+    if not 0 < len(means) < len(means.columns):
+        return slices
+    titles = [f"{name}: {group} (n = {count})" for name, group, count in groups]
+    return Shown(means.set_axis(titles).T.rename_axis("System").reset_index(), slices.caption)
+
+
+def topics_table(results: Results) -> Shown:
+    topics = results["topics"]
+    shares = results["topic_counts"].query("system == 'sources'").set_index("topic").share
+    cells = {
+        "Topic": formatted(topics.topic, "d"),
+        "Share of sources": formatted(shares.reindex(topics.topic), ".1%"),
+        "Words": topics.words.astype(str).tolist(),
+    }
+    caption = f"The K = {len(topics)} topics that KL uses, and the share of source documents grouped under each."
+    return Shown(pd.DataFrame(cells), caption)

@@ -13,7 +13,7 @@ def wide(results: Results, about: dict[str, Any], board: str = "leaderboard") ->
     ranked_by = ranking_metric(results["leaderboard"], about["rank_by"])
     ranking = best_first(leaderboard, results["metrics"], ranked_by)
     columns = {
-        "role": [_role(system, about["controls"]) for system in ranking.index],
+        "role": [role(system, about["controls"]) for system in ranking.index],
         "n": ranking.n,
         "rank_from": ranking.rank_from,
         "rank_to": ranking.rank_to,
@@ -30,7 +30,7 @@ def wide(results: Results, about: dict[str, Any], board: str = "leaderboard") ->
     return table.assign(ranked_by=ranked_by).reset_index()
 
 
-def _role(system: str, controls: list[str]) -> str:
+def role(system: str, controls: list[str]) -> str:
     if system in controls:
         return "control"
     return "gold" if system == "gold" else "system"
