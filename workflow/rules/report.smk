@@ -122,6 +122,8 @@ rule explore:
     input:
         clusters=rules.prepare.output.clusters,
         tokens=rules.prepare.output.tokens,
+        junk=rules.prepare.output.junk,
+        flags=flags,
         vocabulary=rules.vocabulary.output.vocabulary,
         models=rules.choose_topics.output.models,
         topics=rules.choose_topics.output.topics,
@@ -156,7 +158,7 @@ stage = run.stage("report", seconds=0, mem_mb=0)
 rule report:
     input:
         tables=for_each_dataset(*TABLES),
-        figures=for_each_dataset(*rules.plot.output.png),
+        figures=for_each_dataset(*rules.plot.output.svg),
         explorers=for_each_dataset(rules.explore.output.explorer),
         compared=(
             [rules.compare_datasets.output.table, rules.compare_datasets.output.paired]

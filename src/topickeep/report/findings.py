@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from topickeep.report import answers
+from topickeep.report import answers, markdown
 from topickeep.report.breakdown import on_lean, on_slices
 from topickeep.report.cautions import cautions
 from topickeep.report.overview import for_reading
@@ -14,8 +14,7 @@ from topickeep.report.rankings import on_ranking
 from topickeep.report.standings import Results
 from topickeep.topics.measures import TOPIC_MEASURES
 
-# What Markdown would act on. An underscore within a word, as in topics_kept, and an interval's brackets are harmless.
-MARKDOWN_SIGN = re.compile(r"[\\*~$]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(")
+ESCAPED_CODE = re.compile(r"\\`(\w+)\\`")
 
 
 def sections(results: Results, about: dict[str, Any]) -> dict[str, list[str]]:
@@ -38,24 +37,24 @@ def sections(results: Results, about: dict[str, Any]) -> dict[str, list[str]]:
 def page(results: Results, about: dict[str, Any]) -> str:
     """One dataset's findings and tables, in Markdown."""
     lines = [
-        f"# Findings: {as_markdown(about['dataset'])}",
+        f"# Findings: {markdown.escape(about['dataset'])}",
         "",
         "Brackets hold 95% intervals over clusters and LDA seeds.",
         "",
     ]
     for heading, sentences in sections(results, about).items():
-        bullets = [f"- {as_markdown(sentence)}" for sentence in sentences]
+        bullets = [f"- {_markdown_sentence(sentence)}" for sentence in sentences]
         lines += [f"## {heading}", "", *bullets, ""]
     for name, (cells, caption) in for_reading(results, about).items():
         heading = name.replace("_", ", ").capitalize()
         if len(cells):
-            lines += [f"## {heading}", "", as_markdown(caption), "", *_markdown_table(cells), ""]
+            lines += [f"## {heading}", "", markdown.escape(caption), "", *_markdown_table(cells), ""]
     return "\n".join(lines)
 
 
-def as_markdown(text: str) -> str:
-    """The text written so that a name such as _x_ is shown as it is."""
-    return MARKDOWN_SIGN.sub(r"\\\g<0>", text).replace("<", "&lt;").replace("\n", " ")
+def _markdown_sentence(text: str) -> str:
+    """Names are shown as they are, while an option in backticks stays code."""
+    return ESCAPED_CODE.sub(r"`\1`", markdown.escape(text))
 
 
 def _markdown_table(cells: pd.DataFrame) -> list[str]:
@@ -66,5 +65,5 @@ def _markdown_table(cells: pd.DataFrame) -> list[str]:
 
 
 def _markdown_row(cells: Iterable[object]) -> str:
-    escaped = [as_markdown(str(cell)).replace("|", r"\|") for cell in cells]
+    escaped = [markdown.escape(str(cell)) for cell in cells]
     return f"| {' | '.join(escaped)} |"

@@ -34,7 +34,7 @@ def section(results: Results, about: dict[str, Any], figures: dict[str, Path], e
     contents = {
         "rankedBy": ranked_by,
         "boards": {subset: _by_metric(boards[subset]) for subset in boards},
-        "tables": {name: _table(shown) for name, shown in tables.items()},
+        "tables": {name: _table(shown, f"{about['dataset']}-{name}") for name, shown in tables.items()},
         "figures": {name: path.read_text(encoding="utf-8") for name, path in figures.items()},
         "explorer": explorer,
     }
@@ -56,19 +56,20 @@ def section(results: Results, about: dict[str, Any], figures: dict[str, Path], e
 
 
 def _by_metric(boards: Boards) -> dict[str, dict[str, Any]]:
+    prefix = f"{boards.about['dataset']}-{boards.subset}"
     return {
         metric: {
             "title": boards.titles[metric],
             "higherIsBetter": boards.higher_is_better[metric],
             "points": boards.points(metric),
-            "leaderboard": _table(boards.table(metric)),
-            "neighbours": _table(neighbours_table(standings, boards.titles[metric])),
+            "leaderboard": _table(boards.table(metric), f"{prefix}-{metric}"),
+            "neighbours": _table(neighbours_table(standings, boards.titles[metric]), f"{prefix}-{metric}-pairs"),
         }
         for metric, standings in boards.standings.items()
     }
 
 
-def _table(shown: Shown) -> dict[str, Any]:
+def _table(shown: Shown, label: str) -> dict[str, Any]:
     """A table as it is shown, and as the files that it can be saved as."""
     if shown.cells.empty:
         return {"caption": "There is nothing to compare here.", "columns": [], "rows": []}
@@ -77,7 +78,7 @@ def _table(shown: Shown) -> dict[str, Any]:
         "columns": shown.cells.columns.tolist(),
         "rows": shown.cells.to_numpy().tolist(),
         "csv": as_csv(shown.cells),
-        "tex": latex.table(shown.cells, shown.caption),
+        "tex": latex.table(shown.cells, shown.caption, label=f"tab:{label}"),
     }
 
 
