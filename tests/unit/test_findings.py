@@ -1,5 +1,6 @@
 """Each verdict of the findings, both ways, from made-up scores through the real tests and tables."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,7 +22,9 @@ from topickeep.report import overview
 from topickeep.report.answers import on_families, on_gold
 from topickeep.report.breakdown import on_lean, on_slices
 from topickeep.report.datasets import across_datasets
+from topickeep.report.headline import headline
 from topickeep.report.rankings import on_ranking
+from topickeep.report.tables.by_metric import Boards
 from topickeep.report.tables.leaderboard import leaderboard_table
 from topickeep.topics.measures import TOPIC_MEASURES
 
@@ -292,3 +295,67 @@ def test_unequal_budgets_are_said_first_and_each_is_set_against_its_own_random_s
     assert at_50.endswith("Better than random: a.")
     assert "No row of random sentences has this budget" in at_100
     assert at_250.endswith("Worse than random: c.")
+
+
+def opening(scores, **options):
+    return headline(*study(scores, **options))
+
+
+@pytest.mark.parametrize(
+    ("levels", "sentence"),
+    [
+        ({"a": 0.9, "b": 0.7}, r"By Topics kept, a comes first with 0\.\d+, and beats every other system .*"),
+        ({"a": 0.7, "b": 0.9}, r"By Topics kept, b comes first .*"),
+        ({"a": 0.9, "b": 0.9, "c": 0.5}, r"By Topics kept, no system wins outright: [ab] .* but ties with [ab]\."),
+        ({"a": 0.9}, r"By Topics kept, a scores 0\.\d+\."),
+        ({"a": 0.9, "b": 0.8, "c": 0.7}, r"Against .*, a does better; b ties with them; c does worse\."),
+        ({"a": 0.7, "b": 0.6}, r"Against .*, every system does worse\."),
+        ({"a": 0.9, "gold": 0.7}, r"Gold, the reference summary, scores worse than random sentences\."),
+        ({"a": 0.9, "gold": 0.9}, r"Gold, the reference summary, beats random sentences\."),
+    ],
+)
+def test_the_pages_opening(levels, sentence):
+    assert any(re.fullmatch(sentence, said) for said in opening(kept(**levels)))
+
+
+def test_the_opening_counts_the_systems_that_it_has_no_room_to_name():
+    first, against_random, _ = opening(kept(low=0.5, **{f"s{number}": 0.9 for number in range(6)}))
+    assert first.endswith("but ties with 5 others.")
+    assert against_random.endswith("6 systems do better; low does worse.")
+
+
+def test_the_opening_says_when_another_metric_beats_its_leader():
+    def by_kl(a, b):
+        return " ".join(opening(scores_of({"a": {"topics_kept": 0.9, "kl": a}, "b": {"topics_kept": 0.7, "kl": b}})))
+
+    assert "a loses to b by KL divergence." in by_kl(0.5, 0.2)
+    assert "loses" not in by_kl(0.2, 0.5) + by_kl(0.2, 0.2)
+
+
+def test_the_opening_keeps_to_five_sentences_and_puts_its_cautions_first():
+    scores = kept(a=0.9, b=0.7, gold=0.6)
+    scores["b"]["topics_kept"] = scores["b"]["topics_kept"].where(np.arange(60) >= 9)
+    _, budgets, _, missing, limits = opening(scores, budgets={"a": 50, "b": 100})
+    assert "different word budgets" in budgets
+    assert missing == "Only the 51 clusters that every system covers are compared, of 60."
+    assert "does not say whether a summary is true" in limits
+    (sentence,) = opening(kept(3, a=0.9, b=0.2))
+    assert sentence.startswith("This study cannot rank its systems: they share 3 clusters")
+
+
+def test_each_metrics_board_has_its_own_order_ranks_and_ties():
+    levels = {"a": (0.9, 0.5), "b": (0.7, 0.2), "random": (0.8, 0.2)}
+    scores = scores_of({system: {"topics_kept": kept, "kl": kl} for system, (kept, kl) in levels.items()}, noise=0)
+    boards = Boards.of(*study(scores), "all")
+    columns = ["System", "Rank", "Against the top", "Against random"]
+    assert boards.table("topics_kept").cells[columns].to_numpy().tolist() == [
+        ["a", "1", "", "better"],
+        ["random†", "2", "worse", ""],
+        ["b", "3", "worse", "worse"],
+    ]
+    assert boards.table("kl").cells[columns].to_numpy().tolist() == [
+        ["b", "1–2", "", "tie"],
+        ["random†", "1–2", "tie", ""],
+        ["a", "3", "worse", "worse"],
+    ]
+    assert [point["ties"] for point in boards.points("kl")] == [[1], [0], []]

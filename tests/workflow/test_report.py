@@ -1,76 +1,194 @@
 """The report, in a real browser."""
 
+import csv
 import json
+import re
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 import tiny_models
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from studies import Project, stories, write_jsonl
 
 from topickeep.core.records import Cluster
 
 MARKUP = "</script><b id=injected>bold</b> <img src=x.png>"
+LONG_NAME = "Llama-3-70B-Instruct_prompt-long_temperature-07_beam-4_run-1"
+NOTICE = "Please enable JavaScript."
+CHINESE = "暴雨过后河流上涨洪水冲毁桥梁。", "前锋进球教练赢得联赛奖杯。"
+PHONE, A4 = {"width": 390, "height": 800}, {"width": 703, "height": 1000}  # A4 is without its margins.
 
 
 @pytest.fixture(scope="module")
-def marked_up(tmp_path_factory):
-    if not shutil.which("chromium"):
-        pytest.skip("the report's test needs chromium on the PATH")
+def awkward(tmp_path_factory):
+    """Two datasets, with markup, junk, Chinese, a long name, and more sources than the explorer shows."""
     project = Project.create(tmp_path_factory.mktemp("report") / "study")
-    write_jsonl(
-        project.folder / "test.jsonl",
-        [Cluster(f"{c.id} {MARKUP}", [f"{MARKUP} {c.documents[0]}", *c.documents[1:]]) for c in stories(8)],
+    clusters = [Cluster(f"{c.id} {MARKUP}", [f"{MARKUP} {c.documents[0]}", *c.documents[1:]]) for c in stories(8)]
+    write_jsonl(project.folder / "test.jsonl", clusters)
+    chinese = [Cluster(f"新闻{number}", [CHINESE[number % 2] * 3, NOTICE]) for number in range(4)]
+    chinese[0].documents.extend([CHINESE[0]] * 20)
+    write_jsonl(project.folder / "zh.jsonl", chinese)
+    project.configure(
+        datasets=project.config["datasets"] | {"zh": {"test": "zh.jsonl", "words": 20, "language": "zh"}},
+        systems={LONG_NAME: {"method": "lexrank"}},
+        topics={"counts": [4], "seeds": 2, "other_alphas": []},
+        faithfulness={"model": str(tiny_models.save_nli(project.folder))},
     )
-    model = str(tiny_models.save_nli(project.folder))
-    project.configure(faithfulness={"model": model})
-    project.configure(systems={"lexrank": None}, topics={"counts": [4], "seeds": 2, "other_alphas": []})
-    return project, project.run("results/report.html").output
+    assert "Report: results/report.html" in project.run("results/report.html").output
+    return project
 
 
-def test_the_report_sorts_explores_and_asks_for_nothing(marked_up):
-    project, output = marked_up
-    assert "Report: results/report.html" in output
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("the report's tests need chromium on the PATH")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
-            viewport={"width": 390, "height": 800}
-        )
-        faults, requests = [], []
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((project.folder / "results/report.html").as_uri())
-        assert "not how good or how true" in page.inner_text(".findings")
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
-        board = page.locator("table").first
-        for descending in False, True:
-            board.locator("th:nth-child(5) button", has_text="KL").click()
-            values = list(map(float, board.locator("td:nth-child(5)").all_inner_texts()))
-            assert values == sorted(values, reverse=descending)
-            assert len(set(values)) > 1
 
-        page.select_option("select.system", "lead")
-        assert page.locator("article.chosen .unsupported").count() == 0  # It only copies.
-        page.select_option("select.system", "other_cluster")
-        listed = [float(text.rpartition(" ")[2]) for text in page.locator("select.cluster option").all_inner_texts()]
-        assert listed == sorted(listed)
-        page.click("button.next")
-        assert page.inner_text("article.chosen h4").endswith(f", faithfulness {listed[1]:.3f}")
-        claims = page.locator("article.chosen .text .unsupported").all_inner_texts()
-        remarks = project.table("remarks.parquet").query("system == 'other_cluster'")
-        assert claims
-        assert set(claims) <= set(remarks.text)
-        assert "Nearest in the sources:" in page.inner_text("article.chosen")
-        assert page.locator(".sources mark").count() > 10
-        assert "Dropped:" in page.inner_text("article.chosen")
-        assert MARKUP in page.inner_text(".sources")
-        assert MARKUP in page.inner_text("select.cluster")
-        assert page.locator("#injected").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+@pytest.fixture
+def visit(browser):
+    """Opens a study's page. The page must raise no error and ask for no other file."""
+    page = browser.new_page()
+    faults, requests = [], set()
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: requests.add(request.url.partition("#")[0]))
+
+    def opened(project, address=""):
+        page.goto(f"{(project.folder / 'results/report.html').as_uri()}#{address}")
+        page.wait_for_selector("body.ready")
+        return page
+
+    yield opened
+    page.close()
     assert not faults
-    assert [url for url in requests if not url.startswith("data:")] == [
-        (project.folder / "results/report.html").as_uri()
-    ]
+    assert len({url for url in requests if not url.startswith(("data:", "blob:"))}) == 1
+
+
+def shown(page, selector):
+    return page.locator(selector).filter(visible=True)
+
+
+def column(page, number):
+    return shown(page, f"[data-table=leaderboard] td:nth-child({number})")
+
+
+def saved(page, selector, label):
+    with page.expect_download() as download:
+        shown(page, selector).get_by_role("button", name=label).click()
+    return download.value.path().read_text(encoding="utf-8-sig")
+
+
+def test_the_board_ranks_sorts_and_saves_by_any_metric(visit, finished):
+    page = visit(finished)
+    assert 2 <= shown(page, ".headline p").count() <= 5
+    shown(page, ".headline .term").first.focus()
+    expect(page.locator("#tip")).to_contain_text("from 0 to 1")
+    chart = ElementTree.fromstring(saved(page, "[data-chart]", "SVG"))
+    assert {"lexrank", "theirs", "random†"} <= set(chart.itertext())
+
+    page.get_by_role("link", name="Leaderboard").click()
+    page.get_by_role("button", name="KL divergence").click()
+    board = finished.table("leaderboard.csv").query("metric == 'kl'").sort_values("mean")
+    intervals = [f"{row.mean:.3f} [{row.low:.3f}, {row.high:.3f}]" for row in board.itertuples()]
+    expect(column(page, 3)).to_have_text(intervals)
+    ranks = [re.findall(r"\d+", text) for text in column(page, 2).all_inner_texts()]
+    assert [[int(rank[0]), int(rank[-1])] for rank in ranks] == board[["rank_from", "rank_to"]].to_numpy().tolist()
+    ties = finished.table("comparisons.csv").query("metric == 'kl' and clusters == 'all' and verdict == 'tie'")
+    assert shown(page, "tr.tied").count() == (ties.system == board.system.iloc[0]).sum()
+
+    rows = list(csv.DictReader(saved(page, "[data-table=leaderboard]", "CSV").splitlines()))
+    assert [float(row["KL divergence high"]) for row in rows] == pytest.approx(board.high.tolist(), abs=0.0005)
+    assert r"other\_cluster" in saved(page, "[data-table=leaderboard]", "LaTeX")
+
+    for order in "ascending", "descending":
+        page.get_by_role("button", name="KL divergence").click()
+        expect(shown(page, "th[aria-sort]")).to_have_attribute("aria-sort", order)
+    page.reload()
+    expect(column(page, 3)).to_have_text(intervals[::-1])
+    page.go_back()
+    expect(column(page, 3)).to_have_text(intervals)
+    rows = [["1–7"], [""], ["10"], ["1–6"], ["2"], ["1"]]
+    assert page.evaluate("rows => sortedPlaces(rows, 1)", rows) == [5, 3, 0, 4, 2, 1]
+
+    page.get_by_role("link", name="Topics").click()
+    assert saved(page, "[data-figure=heatmap]", "SVG") == finished.results()["figures/heatmap.svg"].decode()
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+
+
+def test_the_explorer_follows_its_link_through_back_and_reload(visit, finished):
+    page = visit(finished, "view=explorer&system=lexrank&cluster=s3")
+
+    def expect_view(system, cluster):
+        expect(page.locator(".chosen h5")).to_have_text(system)
+        expect(page.locator(".cluster .id")).to_have_text(cluster)
+        assert [page.input_value("[name=system]"), page.input_value("[name=cluster]")] == [system, cluster]
+
+    page.select_option("[name=system]", "theirs")
+    expect_view("theirs", "s3")
+    page.click("[name=worst]")
+    kept = finished.table("scores.parquet").query("system == 'theirs' and metric == 'topics_kept'")
+    worst = kept.sort_values("value").id.iloc[0]
+    expect_view("theirs", worst)
+    page.select_option("[name=system]", "lead")
+    page.reload()
+    expect_view("lead", worst)
+    for view in ("theirs", worst), ("theirs", "s3"), ("lexrank", "s3"):
+        page.go_back()
+        expect_view(*view)
+
+    page.locator("[name=q]").press_sequentially("s17")
+    expect_view("lexrank", "s17")
+    name = next(word for word in stories(24)[9].documents[0].split() if re.fullmatch("([^aeiou][aiou]){4}", word))
+    page.fill("[name=q]", name.upper())
+    expect(page.locator(".hit").first).to_have_text(name)
+    assert "s9" in page.locator("[name=cluster] option").evaluate_all("all => all.map(option => option.value)")
+    page.go_back()
+    expect_view("lexrank", "s3")
+    visit(finished, "dataset=gone&view=explorer&system=gone&cluster=gone&order=gone")
+    expect(page.locator(".matches")).to_have_text("This dataset has no cluster gone.")
+
+
+def test_awkward_texts_stay_text_and_fit_a_phone_and_paper(visit, awkward):
+    page = visit(awkward, "view=explorer&system=lead")
+    page.set_viewport_size(PHONE)
+    assert shown(page, ".chosen .unsupported").count() == 0  # It only copies.
+    shown(page, "[name=system]").select_option("other_cluster")
+    expect(shown(page, ".chosen")).to_contain_text("Nearest in the sources:")
+    claims = shown(page, ".chosen .text .unsupported").all_inner_texts()
+    assert claims
+    assert set(claims) <= set(awkward.table("remarks.parquet").query("system == 'other_cluster'").text)
+    assert MARKUP in shown(page, ".sources").inner_text()
+    assert MARKUP in shown(page, "[name=cluster]").inner_text()
+    assert page.locator("#injected").count() == 0
+
+    page.get_by_role("link", name="zh").click()
+    expect(shown(page, ".cluster .id")).to_contain_text("新闻")
+    shown(page, "[name=cluster]").select_option("新闻0")
+    expect(shown(page, ".sources h4")).to_have_text("The first 20 of 22 sources")
+    assert shown(page, ".sources .junk").all_inner_texts() == [NOTICE]
+    assert set(shown(page, ".sources .flag").all_inner_texts()) == {"boilerplate", "duplicate"}
+    assert "洪" in shown(page, ".sources .topic").all_inner_texts()
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+    page.get_by_role("link", name="Leaderboard").click()
+    score = column(page, 3).first.bounding_box()
+    assert score["x"] + score["width"] <= PHONE["width"]
+
+    page.set_viewport_size(A4)
+    page.emulate_media(media="print", color_scheme="dark")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    for selector in "[data-table=leaderboard] table", "[data-ranking] svg", ".sources", "[data-figure=kl] img":
+        assert shown(page, selector).count() == 2
+    cut_off = """[...document.querySelectorAll('html, .body, .cards')].filter(
+        box => box.scrollWidth > box.clientWidth + 1 || (box.matches('.cards') && box.scrollHeight > box.clientHeight)
+    ).length"""
+    assert page.evaluate(cut_off) == 0
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    page.emulate_media(media="screen")
+    expect(page.locator("body")).not_to_have_css("background-color", "rgb(255, 255, 255)")
 
 
 def test_systems_that_share_no_cluster_get_a_report_that_claims_nothing(project, clusters):

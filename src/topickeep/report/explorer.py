@@ -23,6 +23,7 @@ WORST, SAMPLE = 10, 100  # clusters
 DOCUMENTS = 20  # of a cluster
 FEWEST_JUNK_CHARACTERS = 20  # A shorter notice could turn up in a summary by chance.
 TOPICS, KEYWORDS = 4, 12
+LEAST_WEIGHT = 0.005  # of a topic in the legend
 SHOWN_METRICS = "topics_kept", "kl", "content_kept"
 OTHER_METRICS = "junk_rate", "words"
 MEANING_METRICS = "faithfulness", "facts_kept"  # shown, with their remarks, where a study has them
@@ -172,4 +173,5 @@ class Explorer:
                 "words": list(compress(known_words, likeliest_topics == topic)),
             }
             for topic in np.argsort(-theta)[:TOPICS]
+            if theta[topic] >= LEAST_WEIGHT
         ]

@@ -52,14 +52,18 @@ def _leader(standings: Standings, systems: list[str], title: str) -> str:
     if not others:
         return f"By {title}, {leader} scores {score}."
     if not level:
-        return f"By {title}, {leader} comes first with {score}, and beats every other system."
-    return f"By {title}, no system wins outright: {leader} has the best mean, {score}, but ties with {_some(level)}."
+        return f"By {title}, {leader} comes first with {score}, and beats every other system (controls aside)."
+    return f"By {title}, no system wins outright: {leader} leads with {score}, but ties with {_some(level)}."
 
 
 def _against_random(standings: Standings, systems: list[str], baselines: dict[str, str]) -> Iterator[str]:
     """Each system is set against the random sentences that have its own budget."""
     verdicts = {system: standings.verdict(system, baselines[system]) for system in systems if system in baselines}
-    verbs = {"better": ("does better", "do better"), "tie": ("ties", "tie"), "worse": ("does worse", "do worse")}
+    verbs = {
+        "better": ("does better", "do better"),
+        "tie": ("ties with them", "tie with them"),
+        "worse": ("does worse", "do worse"),
+    }
     clauses = []
     for verdict, (singular, plural) in verbs.items():
         group = [system for system in verdicts if verdicts[system] == verdict]

@@ -10,7 +10,7 @@ from topickeep.report.standings import Results, Standings, ranking_metric
 from topickeep.report.tables.cells import Shown, rank_range
 from topickeep.report.tables.leaderboard import UNEQUAL_BUDGETS, with_other_counts
 from topickeep.report.tables.wide import role
-from topickeep.report.wording import with_interval
+from topickeep.report.wording import clusters, with_interval
 
 BOARDS = {"all": "leaderboard", "unflagged": "leaderboard_unflagged"}
 SHARES = "copy_rate", "junk_rate", "input_kept", "no_known_word", "covers_first", "covers_second", "covers_later"
@@ -72,7 +72,9 @@ class Boards:
         means = self._by_system[metric]["mean"]
         counts = self._by_system[metric]["n"]
         cells = [format(means[system], FORMS.get(metric, ".3f")) if system in means else "" for system in systems]
-        return with_other_counts(cells, [counts.get(system, 0) for system in systems], row_counts)
+        # A mean over fewer clusters than its row's says so itself. The caption speaks for those over more.
+        fewer = [min(counts.get(system, 0), count) for system, count in zip(systems, row_counts, strict=True)]
+        return with_other_counts(cells, fewer, row_counts)
 
     @cached_property
     def _by_system(self) -> dict[str, dict[str, dict[str, float]]]:
@@ -88,6 +90,9 @@ class Boards:
         ]
         if self.higher_is_better[metric] is not None:
             sentences.append("A range of ranks marks ties, and the top is the first row.")
+        most = max((count for other in self.beside for count in self._by_system[other]["n"].values()), default=0)
+        if most > self.standings[metric].rows.n.max():
+            sentences.append(f"The other metrics' means are over up to {clusters(most)}.")
         if self.about["budgets"]:
             sentences.append(UNEQUAL_BUDGETS)
         return " ".join([*sentences, "† marks a control."])

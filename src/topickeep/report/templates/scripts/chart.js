@@ -3,7 +3,7 @@
 
 const CHART_COLOURS = { system: "#0072b2", gold: "#b86e00", control: "#6b7480", ink: "#1b2027", rule: "#e3e7ec" };
 const CHART_FONT = "Helvetica, Arial, sans-serif";
-const CHART = { fontSize: 13, line: 16, rowGap: 12, top: 24, bottom: 44, values: 54, narrow: 480, paperWidth: 700 };
+const CHART = { fontSize: 13, line: 16, rowGap: 12, top: 24, tall: 15, bottom: 44, values: 54, narrow: 480, paperWidth: 700 };
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `${CHART.fontSize}px ${CHART_FONT}`;
 
@@ -28,19 +28,24 @@ function chart(board, width) {
   const widestName = Math.max(...names.map((name) => ruler.measureText(name).width)) + 1;
   // On a phone, long names stand above their lines.
   const isStacked = width < CHART.narrow && widestName > 0.4 * width;
-  const nameWidth = isStacked ? width : Math.min(widestName, 0.56 * width);
+  const nameWidth = isStacked ? width : Math.min(widestName, 0.45 * width);
   const left = isStacked ? 16 : nameWidth + 18;
   const right = width - CHART.values - 8;
   const scale = linearScale(onScale(board.points).flatMap(valuesOf), left, right);
 
-  let bottom = CHART.top;
+  // A tall chart has its scale at both ends.
+  const isTall = board.points.length > CHART.tall;
+  const start = CHART.top + (isTall ? CHART.line : 0);
+  let bottom = start;
   const rows = board.points.map((point, place) => {
     const lines = wrapped(names[place], nameWidth);
     const top = bottom;
-    bottom += (lines.length + isStacked) * CHART.line + (isStacked ? 4 : CHART.rowGap);
-    const middle = isStacked ? bottom - CHART.line / 2 - 4 : (top + bottom) / 2;
-    const firstLine = top + CHART.line / 2 + (isStacked ? 0 : CHART.rowGap / 2);
-    return svgElement("g", { class: "row" },
+    bottom += (lines.length + isStacked) * CHART.line + (isStacked ? 6 : CHART.rowGap);
+    const middle = isStacked ? bottom - CHART.line / 2 - 2 : (top + bottom) / 2;
+    const firstLine = top + CHART.line / 2 + (isStacked ? 4 : CHART.rowGap / 2);
+    const rule = svgElement("line", { class: "rule", x1: 0, x2: width, y1: bottom, y2: bottom, stroke: CHART_COLOURS.rule });
+    return svgElement("g", {},
+      isTall || isStacked ? rule : "",
       ...lines.map((line, number) => label(line, 0, firstLine + number * CHART.line, "start", point.role === "system" ? "ink" : point.role)),
       marks(point, scale, middle),
       label(point.text, width, middle, "end", "ink"));
@@ -48,11 +53,14 @@ function chart(board, width) {
 
   const height = bottom + CHART.bottom;
   const direction = { true: " (higher is better)", false: " (lower is better)" }[board.higherIsBetter] ?? "";
+  const tickLabels = (y) => scale.ticks.map((tick) => label(tick, scale.x(tick), y, "middle", "control"));
   const size = { width, height, viewBox: `0 0 ${width} ${height}` };
   return svgElement("svg", { ...size, role: "img", "font-family": CHART_FONT, "font-size": CHART.fontSize },
     svgElement("title", {}, `${board.title} of each system`),
-    ...scale.ticks.flatMap((tick) => [upright(scale.x(tick), bottom, "rule"), label(tick, scale.x(tick), bottom + 12, "middle", "control")]),
-    ...board.points.filter((point) => point.system === "random").flatMap((point) => randomLine(scale.x(point.mean), bottom)),
+    ...scale.ticks.map((tick) => upright(scale.x(tick), start, bottom, "rule")),
+    ...tickLabels(bottom + 12),
+    ...(isTall ? tickLabels(start - 12) : []),
+    ...board.points.filter((point) => point.system === "random").flatMap((point) => randomLine(scale.x(point.mean), start, bottom)),
     ...rows,
     label(board.title + direction, width - CHART.values, bottom + 33, "end", "control"));
 }
@@ -65,7 +73,7 @@ function valuesOf(point) {
 function onScale(points) {
   const related = points.filter((point) => point.system !== "other_cluster");
   const span = (some) => Math.max(...some.flatMap(valuesOf)) - Math.min(...some.flatMap(valuesOf));
-  return related.length && span(points) > 2 * span(related) ? related : points;
+  return related.length && span(points) > 1.3 * span(related) ? related : points;
 }
 
 function linearScale(values, left, right) {
@@ -81,12 +89,14 @@ function linearScale(values, left, right) {
   return { ticks, left, right, x: (value) => left + ((value - low) / (high - low)) * (right - left) };
 }
 
-// Names often have no spaces, so a line may end anywhere.
+// A line ends after a hyphen or an underscore if it can, and otherwise anywhere.
 function wrapped(name, width) {
+  const fits = (text) => ruler.measureText(text).width <= width;
+  const pieces = name.match(/[^-_ ]*[-_ ]?/gu).flatMap((piece) => (fits(piece) ? [piece] : [...piece]));
   const lines = [""];
-  for (const character of name) {
-    if (ruler.measureText(lines.at(-1) + character).width > width) lines.push("");
-    lines[lines.length - 1] += character;
+  for (const piece of pieces) {
+    if (!fits(lines.at(-1) + piece)) lines.push("");
+    lines[lines.length - 1] += piece;
   }
   return lines;
 }
@@ -106,14 +116,14 @@ function marks(point, scale, y) {
   return group;
 }
 
-function randomLine(x, bottom) {
-  const line = upright(x, bottom, "control");
+function randomLine(x, top, bottom) {
+  const line = upright(x, top, bottom, "control");
   line.setAttribute("stroke-dasharray", "4 3");
   return [line, label("random", x, CHART.top - 14, "middle", "control")];
 }
 
-function upright(x, bottom, kind) {
-  return svgElement("line", { class: kind, x1: x, x2: x, y1: CHART.top - 4, y2: bottom, stroke: CHART_COLOURS[kind] });
+function upright(x, top, bottom, kind) {
+  return svgElement("line", { class: kind, x1: x, x2: x, y1: top - 4, y2: bottom, stroke: CHART_COLOURS[kind] });
 }
 
 // `middle` is the height of the text's centre.

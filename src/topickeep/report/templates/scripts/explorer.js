@@ -32,6 +32,8 @@ function showExplorer(view, { explorer }, state) {
   view.querySelector(".selection").textContent = explorer.selection;
   view.querySelector(".matches").textContent = searchNote(explorer, listed, query, state.cluster);
   view.querySelector(".reading").replaceChildren(...(cluster ? clusterCards(cluster, system, query) : []));
+  const hit = view.querySelector(".sources .hit");
+  hit?.closest(".cards").scrollTo(0, hit.offsetTop - 120);
 }
 
 function matching(clusters, query) {

@@ -17,6 +17,8 @@ function showLeaderboard(view, dataset, state, isPrinting) {
   const exhibit = view.querySelector("[data-table=leaderboard]");
   const rows = showTable(exhibit, board.leaderboard, state, `${stem}-leaderboard`);
   letHeadersRank(exhibit, boards, metric);
+  const others = [...exhibit.querySelectorAll(".reranks")].map((sorter) => sorter.textContent);
+  view.querySelector(".columns").textContent = others.length ? `A blue heading ranks by its column: ${others.join(", ")}.` : "";
   showTies(view, rows, board, state.system);
   showChart(view.querySelector("[data-ranking]"), board, stem, isPrinting);
   showTable(view.querySelector("[data-table=neighbours]"), board.neighbours, state, `${stem}-neighbours`);

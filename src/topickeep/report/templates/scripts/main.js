@@ -21,6 +21,7 @@ function showNavigation({ tab, viewName }, firstTab) {
   }
   for (const link of viewLinks) link.ariaCurrent = linkChanges(link).view === viewName ? "page" : null;
   const current = [...document.querySelectorAll("header [aria-current]")];
+  current[0].parentElement.scrollLeft = current[0].offsetLeft - current[0].parentElement.offsetLeft - 40;
   document.title = `${current.map((link) => link.textContent).join(" · ")} · topickeep`;
 }
 

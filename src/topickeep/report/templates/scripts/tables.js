@@ -1,6 +1,7 @@
 // Drawing a table. Its headers sort it.
 
 const LONG_CELL = 26; // characters; a column with a longer cell wraps
+const SHORT_TITLE = 10; // A shorter one, such as ROUGE-1, does not break at its hyphen.
 
 // Returns the rows' elements, in the table's own order.
 function showTable(exhibit, table, state, stem) {
@@ -29,6 +30,7 @@ function header(title, kind, number, key, sort) {
   const sorter = button("", () => go({ [key]: sort === number ? -number : number }), title);
   sorter.name = `${key}-${number}`;
   const cell = element("th", kind, sorter);
+  cell.classList.toggle("whole", title.length < SHORT_TITLE && !title.includes(" "));
   cell.scope = "col";
   if (Math.abs(sort) === number) cell.setAttribute("aria-sort", sort > 0 ? "ascending" : "descending");
   return cell;
