@@ -27,7 +27,7 @@ def awkward(tmp_path_factory):
     clusters = [Cluster(f"{c.id} {MARKUP}", [f"{MARKUP} {c.documents[0]}", *c.documents[1:]]) for c in stories(8)]
     write_jsonl(project.folder / "test.jsonl", clusters)
     chinese = [Cluster(f"新闻{number}", [CHINESE[number % 2] * 3, NOTICE]) for number in range(4)]
-    chinese[0].documents.extend([CHINESE[0]] * 20)
+    chinese[0].documents.extend(["其他消息。"] * 20)
     write_jsonl(project.folder / "zh.jsonl", chinese)
     project.configure(
         datasets=project.config["datasets"] | {"zh": {"test": "zh.jsonl", "words": 20, "language": "zh"}},

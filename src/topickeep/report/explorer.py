@@ -142,11 +142,13 @@ class Explorer:
         ]
 
     def _scores_of(self, system: str, cluster_id: str) -> dict[str, float]:
-        values = {metric: by_system.get(system, {}).get(cluster_id) for metric, by_system in self._values.items()}
+        values = {
+            metric: by_system.get(system, {}).get(cluster_id, np.nan) for metric, by_system in self._values.items()
+        }
         return {metric: round(value, 4) for metric, value in values.items() if pd.notna(value)}
 
     @cached_property
-    def _values(self) -> dict[str, dict[str, dict[str, Any]]]:
+    def _values(self) -> dict[str, dict[str, dict[str, float]]]:
         """By metric, system and cluster. Looking a value up here is many times quicker than in a DataFrame."""
         return {metric: table.to_dict() for metric, table in self.scores.items()}
 
