@@ -28,7 +28,7 @@ function addFigures(dataset) {
     const svg = dataset.figures[exhibit.dataset.figure];
     const image = element("img");
     image.alt = exhibit.querySelector("figcaption").textContent;
-    image.onload = () => image.style.setProperty("--natural", `${image.naturalWidth}px`);
+    image.onload = () => exhibit.style.setProperty("--natural", `${image.naturalWidth}px`);
     image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
     exhibit.querySelector(".body").append(image);
     offerFiles(exhibit, `${dataset.name}-figure-${exhibit.dataset.figure}`, () => svg);
