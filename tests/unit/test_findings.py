@@ -22,6 +22,7 @@ from topickeep.report import overview
 from topickeep.report.answers import on_families, on_gold
 from topickeep.report.breakdown import on_lean, on_slices
 from topickeep.report.datasets import across_datasets
+from topickeep.report.findings import _markdown_sentence
 from topickeep.report.headline import headline
 from topickeep.report.rankings import on_ranking
 from topickeep.report.tables.by_metric import Boards
@@ -359,3 +360,7 @@ def test_each_metrics_board_has_its_own_order_ranks_and_ties():
         ["a", "3", "worse", "worse"],
     ]
     assert [point["ties"] for point in boards.points("kl")] == [[1], [0], []]
+
+
+def test_markdown_shows_a_name_as_it_is_and_an_option_as_code():
+    assert _markdown_sentence("Add `metrics` for _x_ and a_b.") == r"Add `metrics` for \_x\_ and a_b."

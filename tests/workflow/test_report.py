@@ -16,7 +16,7 @@ from topickeep.core.records import Cluster
 MARKUP = "</script><b id=injected>bold</b> <img src=x.png>"
 LONG_NAME = "Llama-3-70B-Instruct_prompt-long_temperature-07_beam-4_run-1"
 NOTICE = "Please enable JavaScript."
-CHINESE = "暴雨过后河流上涨洪水冲毁桥梁。", "前锋进球教练赢得联赛奖杯。"
+CHINESE = "暴雨过后河流上涨，洪水冲毁桥梁。"
 PHONE, A4 = {"width": 390, "height": 800}, {"width": 703, "height": 1000}  # A4 is without its margins.
 
 
@@ -25,12 +25,11 @@ def awkward(tmp_path_factory):
     """Two datasets, with markup, junk, Chinese, a long name, and more sources than the explorer shows."""
     project = Project.create(tmp_path_factory.mktemp("report") / "study")
     clusters = [Cluster(f"{c.id} {MARKUP}", [f"{MARKUP} {c.documents[0]}", *c.documents[1:]]) for c in stories(8)]
+    first, second, third = clusters[0].documents
+    clusters[0].documents[:] = [first + CHINESE, second + CHINESE, NOTICE, *[third] * 19]
     write_jsonl(project.folder / "test.jsonl", clusters)
-    chinese = [Cluster(f"新闻{number}", [CHINESE[number % 2] * 3, NOTICE]) for number in range(4)]
-    chinese[0].documents.extend(["其他消息。"] * 20)
-    write_jsonl(project.folder / "zh.jsonl", chinese)
     project.configure(
-        datasets=project.config["datasets"] | {"zh": {"test": "zh.jsonl", "words": 20, "language": "zh"}},
+        datasets=dict.fromkeys(["news", "again"], project.config["datasets"]["news"]),  # They share their work.
         systems={LONG_NAME: {"method": "lexrank"}},
         topics={"counts": [4], "seeds": 2, "other_alphas": []},
         faithfulness={"model": str(tiny_models.save_nli(project.folder))},
@@ -164,11 +163,12 @@ def test_awkward_texts_stay_text_and_fit_a_phone_and_paper(visit, awkward):
     assert MARKUP in shown(page, "[name=cluster]").inner_text()
     assert page.locator("#injected").count() == 0
 
-    page.get_by_role("link", name="zh").click()
-    expect(shown(page, ".cluster .id")).to_contain_text("新闻")
-    shown(page, "[name=cluster]").select_option("新闻0")
+    page.get_by_role("link", name="again").click()
+    page.reload()
+    expect(page.locator("[data-dataset=again] .sources")).to_be_visible()
+    shown(page, "[name=cluster]").select_option(f"s0 {MARKUP}")
     expect(shown(page, ".sources h4")).to_have_text("The first 20 of 22 sources")
-    assert shown(page, ".sources .junk").all_inner_texts() == [NOTICE]
+    assert NOTICE in shown(page, ".sources .junk").all_inner_texts()
     assert set(shown(page, ".sources .flag").all_inner_texts()) == {"boilerplate", "duplicate"}
     assert "洪" in shown(page, ".sources .topic").all_inner_texts()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

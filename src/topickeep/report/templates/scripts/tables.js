@@ -12,13 +12,25 @@ function showTable(exhibit, table, state, stem) {
   const rows = table.rows.map((row) => tableRow(row, kinds));
   const sorted = sortedPlaces(table.rows, sort).map((place) => rows[place]);
   const drawn = element("table", "", element("thead", "", element("tr", "", ...headers)), element("tbody", "", ...sorted));
-  drawn.style.setProperty("--columns", headers.length);
+  drawn.style.setProperty("--least-width", leastWidth(table, kinds));
 
   exhibit.hidden = !rows.length;
   exhibit.querySelector(".body").replaceChildren(drawn);
   exhibit.querySelector("figcaption").textContent = table.caption;
   offerFiles(exhibit, stem, (ending) => table[ending]);
   return rows;
+}
+
+// In ems, with every line broken that can be. A page cannot measure itself on paper, so this errs on the wide side.
+function leastWidth(table, kinds) {
+  const [CHARACTER, PADDING, LONG_COLUMN] = [0.68, 0.8, 16];
+  const widths = table.columns.map((title, column) => {
+    if (kinds[column] === "long") return LONG_COLUMN;
+    const breaks = kinds[column] === "number" ? /(?= [[(])/ : " ";
+    const pieces = [...title.split(" "), ...table.rows.flatMap((row) => row[column].split(breaks))];
+    return CHARACTER * Math.max(...pieces.map((piece) => piece.length));
+  });
+  return widths.reduce((sum, width) => sum + width + PADDING, 0);
 }
 
 function columnKind(texts) {
