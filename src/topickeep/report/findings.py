@@ -1,17 +1,20 @@
 """The findings in plain sentences, each with its uncertainty."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
-from topickeep.report import answers
+from topickeep.report import answers, markdown
 from topickeep.report.breakdown import on_lean, on_slices
 from topickeep.report.cautions import cautions
 from topickeep.report.overview import for_reading
 from topickeep.report.rankings import on_ranking
 from topickeep.report.standings import Results
 from topickeep.topics.measures import TOPIC_MEASURES
+
+ESCAPED_CODE = re.compile(r"\\`(\w+)\\`")
 
 
 def sections(results: Results, about: dict[str, Any]) -> dict[str, list[str]]:
@@ -33,15 +36,25 @@ def sections(results: Results, about: dict[str, Any]) -> dict[str, list[str]]:
 
 def page(results: Results, about: dict[str, Any]) -> str:
     """One dataset's findings and tables, in Markdown."""
-    lines = [f"# Findings: {about['dataset']}", "", "Brackets hold 95% intervals over clusters and LDA seeds.", ""]
+    lines = [
+        f"# Findings: {markdown.escape(about['dataset'])}",
+        "",
+        "Brackets hold 95% intervals over clusters and LDA seeds.",
+        "",
+    ]
     for heading, sentences in sections(results, about).items():
-        bullets = [f"- {sentence}" for sentence in sentences]
+        bullets = [f"- {_markdown_sentence(sentence)}" for sentence in sentences]
         lines += [f"## {heading}", "", *bullets, ""]
     for name, (cells, caption) in for_reading(results, about).items():
         heading = name.replace("_", ", ").capitalize()
         if len(cells):
-            lines += [f"## {heading}", "", caption, "", *_markdown_table(cells), ""]
+            lines += [f"## {heading}", "", markdown.escape(caption), "", *_markdown_table(cells), ""]
     return "\n".join(lines)
+
+
+def _markdown_sentence(text: str) -> str:
+    """Names are shown as they are, while an option in backticks stays code."""
+    return ESCAPED_CODE.sub(r"`\1`", markdown.escape(text))
 
 
 def _markdown_table(cells: pd.DataFrame) -> list[str]:
@@ -52,5 +65,5 @@ def _markdown_table(cells: pd.DataFrame) -> list[str]:
 
 
 def _markdown_row(cells: Iterable[object]) -> str:
-    escaped = [str(cell).replace("<", "&lt;").replace("|", r"\|") for cell in cells]
+    escaped = [markdown.escape(str(cell)) for cell in cells]
     return f"| {' | '.join(escaped)} |"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from topickeep.analysis.stats import FEWEST_CLUSTERS
@@ -27,7 +28,7 @@ def on_ranking(results: Results, about: dict[str, Any]) -> Iterator[str]:
     systems = standings.order(contestants)
     if metric != about["rank_by"]:
         yield f"This dataset has no scores by {about['rank_by']}, so {metric} ranks it."
-    if _is_tested(standings, systems):
+    if is_tested(standings, systems):
         yield from _unequal_budgets(about["budgets"])
         yield _leaders(standings, systems, _opening(metric, systems, about["budgets"]))
         if about["rivals"]:
@@ -46,7 +47,7 @@ def on_ranking(results: Results, about: dict[str, Any]) -> Iterator[str]:
     for other_metric in OPENINGS:
         other_standings = Standings.of(results, other_metric)
         ordered = other_standings.order(contestants)
-        if other_metric != metric and _is_tested(other_standings, ordered):
+        if other_metric != metric and is_tested(other_standings, ordered):
             yield _leaders(other_standings, ordered, _opening(other_metric, ordered, about["budgets"]))
 
 
@@ -80,7 +81,7 @@ def _within_budgets(
         yield from _against_random(standings, others, "random")
 
 
-def _is_tested(standings: Standings, systems: list[str]) -> bool:
+def is_tested(standings: Standings, systems: list[str]) -> bool:
     return bool(systems) and bool((standings.pairs.verdict != "too few").any())
 
 
@@ -119,14 +120,17 @@ def _against_random(standings: Standings, systems: list[str], baseline: str) -> 
     yield " ".join([f"{text}.", *(f"{label}: {listed(group)}." for label, group in groups.items() if group)])
 
 
+def near_the_top(standings: Standings, systems: list[str]) -> pd.Series:
+    """The gap to the first system, for each whose gap nobody would notice."""
+    means = standings.rows["mean"]
+    span = abs(means.get("random", np.nan) - means.get("other_cluster", np.nan))
+    gaps = (means[systems] - means[systems[0]]).abs()
+    return gaps[gaps < SMALL_GAP * span]
+
+
 def _close_together(standings: Standings, systems: list[str]) -> Iterator[str]:
     """Thousands of clusters make a gap significant that nobody would notice."""
-    means = standings.rows["mean"]
-    if not {"random", "other_cluster"} <= set(means.index):
-        return
-    span = abs(means["random"] - means["other_cluster"])
-    gaps = (means[systems] - means[systems[0]]).abs()
-    close = gaps[gaps < SMALL_GAP * span]
+    close = near_the_top(standings, systems)
     if standings.those(close.index, "worse", systems[0]):
         yield (
             f"The gaps at the top are small: {listed(close.index)} lie within {difference(close.max())}, which is under"
