@@ -133,11 +133,12 @@ class Counted(Summarizer):
 @dataclass
 class Run:
     output: str
+    log: str  # Snakemake's own output and the jobs', which go to a file unless it is a dry run
 
     @property
     def jobs(self):
         """How many jobs of each rule were planned, `all`, `outdated` and `results_ready` aside."""
-        table = re.search(r"Job stats:\n.*\n-.*\n((?:\w+ +\d+\n)+)", self.output)
+        table = re.search(r"Job stats:\n.*\n-.*\n((?:\w+ +\d+\n)+)", self.log)
         counts = {rule: int(count) for rule, count in map(str.split, table[1].splitlines())} if table else {}
         return Counter(
             {rule: count for rule, count in counts.items() if rule not in {"all", "outdated", "results_ready", "total"}}
@@ -146,7 +147,7 @@ class Run:
     @property
     def titles(self):
         """Each planned job's rule, followed by its wildcards' values."""
-        lines = re.findall(r"^Job \d+: (.*)", self.output, re.MULTILINE)
+        lines = re.findall(r"^Job \d+: (.*)", self.log, re.MULTILINE)
         titles = set()
         for line in set(lines) - {"all", "The results are outdated.", "The results are ready."}:
             values = dict(re.findall(r"(\w+)=([^,]*)", line))
@@ -236,7 +237,11 @@ class Project:
             stderr=subprocess.STDOUT,
         )
         assert (done.returncode == 0) == succeeds, done.stdout
-        return Run(done.stdout)
+        return Run(done.stdout, self.full_log(done.stdout))
+
+    def full_log(self, output):
+        named = re.search(r"Full log: (.*)", output)
+        return (self.folder / named[1]).read_text() if named else output
 
     def change_dataset(self, **settings):
         self.configure(datasets={"news": self.config["datasets"]["news"] | settings})

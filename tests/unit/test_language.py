@@ -1,3 +1,5 @@
+import gzip
+import hashlib
 import io
 import tarfile
 
@@ -6,7 +8,7 @@ import pytest
 from topickeep.core.errors import InputError
 from topickeep.core.records import Cluster
 from topickeep.io.parquet import Shard
-from topickeep.text.annotation import packages
+from topickeep.text.annotation import debian, packages
 from topickeep.text.annotation.annotator import Annotator
 from topickeep.text.annotation.storage import annotated, write_annotations
 from topickeep.text.annotation.wordnet import WordNet
@@ -42,7 +44,7 @@ def test_a_wrong_folder_is_named(kind, tmp_path):
         kind(tmp_path)
 
 
-def test_a_package_is_fetched_once_and_only_its_folder_is_kept(tmp_path, monkeypatch):
+def test_without_debians_package_condas_is_fetched_once_and_only_its_folder_is_kept(tmp_path, monkeypatch, server):
     downloads = []
 
     async def download(package, work):
@@ -54,6 +56,30 @@ def test_a_package_is_fetched_once_and_only_its_folder_is_kept(tmp_path, monkeyp
 
     monkeypatch.setenv("TOPICKEEP_CACHE", str(tmp_path))
     monkeypatch.setattr(packages, "_download", download)
+    monkeypatch.setattr(debian, "URL", f"{server}/moved-away.deb")
     assert packages.fetch("wordnet") == packages.fetch("wordnet")
     assert [path.name for path in tmp_path.glob("*/*")] == ["lexnames"]
     assert len(downloads) == 1
+
+
+def test_wordnet_is_taken_from_debians_package(tmp_path, monkeypatch, server):
+    manual = b".TS\n00\tadj.all\tall adjective clusters\n01\tnoun.person  \tnouns denoting people\n.TE\n"
+    files = {"wordnet/data.noun": b"dog", "man/man5/lexnames.5WN.gz": gzip.compress(manual), "doc/other": b""}
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w:xz") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(f"./usr/share/{name}")
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    package = b"!<arch>\n"
+    for name, content in {b"control.tar.xz": b"odd", b"data.tar.xz": data.getvalue()}.items():
+        package += b"%-48s%-10d`\n" % (name, len(content)) + content + b"\n" * (len(content) % 2)
+    (tmp_path / "served/wordnet.deb").write_bytes(package)
+    monkeypatch.setenv("TOPICKEEP_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(debian, "URL", f"{server}/wordnet.deb")
+    monkeypatch.setattr(packages, "_download", None)
+    with pytest.raises(ValueError, match="SHA256"):
+        debian.fetch_wordnet(tmp_path)
+    monkeypatch.setattr(debian, "SHA256", hashlib.sha256(package).hexdigest())
+    fetched = {path.name: path.read_text() for path in packages.fetch("wordnet").iterdir()}
+    assert fetched == {"data.noun": "dog", "lexnames": "00\tadj.all\t3\n01\tnoun.person\t1\n"}

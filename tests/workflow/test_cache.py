@@ -175,10 +175,10 @@ def test_a_job_refuses_code_that_changed_while_it_waited(project):
     edit(code / "text/markup.py", '"</t>": "\\n"', '"</t>": " "')
     (project.folder / "hold").unlink()
     assert running.wait(120) != 0
+    log = project.full_log(running.output())
     for shard in 1, 2:
-        assert re.search(
-            rf"summarize news mine {shard}: \S+markup.py has changed since this run began", running.output()
-        )
+        assert re.search(rf"summarize news mine {shard}: \S+markup.py has changed since this run began", log)
+    assert running.output().count("markup.py has changed since this run began") == 1
     assert not list(project.folder.glob("store/summarize/mine*/*"))
 
 

@@ -96,7 +96,7 @@ def test_a_killed_training_resumes_from_its_checkpoint(project):
     (project.folder / "site/sitecustomize.py").write_text(DIES_AT_STEP_7)
     curve = "results/news/training/transformer/losses.csv"
     project.run(curve, succeeds=False, env=os.environ | {"PYTHONPATH": "site"})
-    assert "resuming after step 6" in project.run(curve).output
+    assert "resuming after step 6" in project.run(curve).log
     assert project.table("training/transformer/losses.csv").step.tolist() == [5, 10]
     assert not list(project.folder.glob("store/unfinished/*/checkpoint*"))
 

@@ -128,9 +128,10 @@ def test_a_users_class_on_a_corpus_without_references_in_a_joint_gensim_fit(tmp_
 
 def test_the_demo_runs_in_at_most_50_jobs_and_gives_the_recorded_numbers(tmp_path):
     (tmp_path / "study.yaml").write_text("{}")
-    output = Project(tmp_path).run().output
-    assert re.search(r"lead†.*Report: results/report.html", output, re.DOTALL)
-    assert int(re.search(r"^total +(\d+)", output, re.MULTILINE)[1]) <= 50
+    run = Project(tmp_path).run()
+    assert re.search(r"lead†.*Report: results/report.html\n$", run.output, re.DOTALL)
+    assert len(run.output.splitlines()) <= 50
+    assert int(re.search(r"^total +(\d+)", run.log, re.MULTILINE)[1]) <= 50
     recorded = pd.read_csv(ROOT / "tests/data/demo_leaderboard.csv")
     both = recorded.merge(pd.read_csv(tmp_path / "results/demo/leaderboard.csv"), on=["system", "metric"])
     assert len(both) == len(recorded)

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 from topickeep.core.errors import InputError
 from topickeep.core.progress import log
 from topickeep.datasets import HUB_SCHEME, Download
+from topickeep.io.fetching import retrieve
 from topickeep.text.annotation.packages import user_cache
 
 LONGEST_REASON = 400  # characters
@@ -15,21 +16,17 @@ BATCH_ROWS = 1000
 
 def download(url: str, sha256: str, path: Path) -> Path:
     """A file that is there already, with that checksum, is left as it is."""
-    import pooch
-
     if url.startswith(HUB_SCHEME):
         return path if path.exists() else _from_hub(dict(parse_qsl(url.removeprefix(HUB_SCHEME))), path)
     if not path.exists():
         log.info(f"downloading {url}")
-    pooch.get_logger().setLevel("ERROR")
     advice = "To use a copy of your own, give its path as the dataset's `test` or `train`."
     try:
-        pooch.retrieve(url, f"sha256:{sha256}", path.name, path.parent)
+        return retrieve(url, sha256, path)
     except ValueError:
         raise InputError(f"{url} is not the expected file: its SHA-256 is not {sha256}. {advice}") from None
     except OSError as error:
         raise InputError(f"cannot download {url}: {error}. {advice}") from error
-    return path
 
 
 def _from_hub(arguments: dict[str, str], path: Path) -> Path:

@@ -10,6 +10,7 @@ from topickeep.core.errors import InputError
 from topickeep.core.progress import show_progress
 from topickeep.jobs import publishing, runner
 from topickeep.jobs.job import flat
+from topickeep.jobs.status import reporting_to
 from topickeep.jobs.workspace import Plan, Workspace
 
 KILLED = "it was killed, perhaps for lack of memory or time."
@@ -32,7 +33,8 @@ def enter(folder: str, first_output: str, *other_outputs: str) -> int:
     note = workspace.note(job)
     try:
         note.write_text(KILLED)
-        runner.run(job, workspace.load_call(job), Path(plan.store))
+        with reporting_to(workspace.status(job)):
+            runner.run(job, workspace.load_call(job), Path(plan.store))
     except BaseException as error:
         cause = _explain(error)
         print(f"Error: {job.title}: {cause}", file=sys.stderr)
@@ -45,7 +47,8 @@ def enter(folder: str, first_output: str, *other_outputs: str) -> int:
 def _publish(workspace: Workspace, plan: Plan) -> int:
     show_progress()
     try:
-        publishing.publish(plan)
+        with reporting_to(workspace.status(None)):
+            publishing.publish(plan)
     except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1

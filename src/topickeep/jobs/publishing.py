@@ -98,7 +98,7 @@ def _move_aside(results: Path, names: list[str]) -> None:
         for folder in Path(name).parents[:-1]:
             if not any((results / folder).iterdir()):
                 (results / folder).rmdir()
-    log.info(f"{len(names):,} file(s) from an earlier study, such as {names[0]}, were moved to {aside}.")
+    log.warning(f"{len(names):,} file(s) from an earlier study, such as {names[0]}, were moved to {aside}.")
 
 
 def _copy(stored: Stored, path: Path) -> None:

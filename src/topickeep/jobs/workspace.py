@@ -65,6 +65,10 @@ class Workspace:
         """It is there from a job's start until it succeeds, and says what went wrong."""
         return self.folder / f"jobs/{job.id}.txt"
 
+    def status(self, job: Job | None) -> Path:
+        """Where a job says how it is doing. None stands for `publish`."""
+        return self.folder / f"jobs/{job.id if job else 'publish'}.status"
+
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 

@@ -16,6 +16,7 @@ from snakemake.cli import parse_args
 from topickeep import SNAKEFILE
 
 TYPED_UNTIL = "TOPICKEEP_UNTIL"  # an environment variable that carries the user's `--until` over a restart
+OWN_OUTPUT = "TOPICKEEP_VERBOSE"  # an environment variable that asks for Snakemake's own output
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Command:
     on_slurm: bool = False
     is_job: bool = False  # Snakemake starts itself again to run each queued job
     runs_our_snakefile: bool = False  # rather than one that includes it
+    shows_progress: bool = False  # in place of Snakemake's own output
+    slots: int = 1  # how many jobs may run at once
     options: Namespace | None = None
 
     @classmethod
@@ -44,6 +47,8 @@ class Command:
             options = _parse(sys.argv[1:])
             study_files = [Path(file).absolute() for file in options.configfile or []]
             snakefile = Path(options.snakefile or "Snakefile").resolve()
+        is_job = str(options.mode) != "default"
+        runs_our_snakefile = snakefile == Path(SNAKEFILE).resolve()
         return cls(
             targets=list(options.targets),
             forced=[*options.forcerun, *(options.targets if options.force else [])],
@@ -55,8 +60,10 @@ class Command:
             study_files=study_files,
             uses_conda=options.use_conda or "conda" in map(str, options.software_deployment_method),
             on_slurm=options.executor == "slurm",
-            is_job=str(options.mode) != "default",
-            runs_our_snakefile=snakefile == Path(SNAKEFILE).resolve(),
+            is_job=is_job,
+            runs_our_snakefile=runs_our_snakefile,
+            shows_progress=runs_our_snakefile and not is_job and not _asks_for_own_output(options),
+            slots=(options.jobs if options.executor == "slurm" else options.cores) or 1,
             options=options,
         )
 
@@ -86,6 +93,14 @@ def _parse(words: list[str]) -> Namespace:
     with contextlib.redirect_stderr(io.StringIO()):  # it would name the profiles a second time
         options: Namespace = parse_args(words)[1]
     return options
+
+
+def _asks_for_own_output(options: Namespace) -> bool:
+    """Whoever says how Snakemake should report gets that. Our display also needs the Snakefile's hooks."""
+    about_output = ["verbose", "printshellcmds", "quiet", "logger", "debug", "debug_dag", "show_failed_logs"]
+    if any(getattr(options, name) for name in [*about_output, "dryrun", "no_hooks"]):
+        return True
+    return os.getenv(OWN_OUTPUT, "") not in {"", "0"}
 
 
 def _place_of_target(target: str, words: list[str]) -> int:

@@ -4,22 +4,22 @@ import csv
 import sys
 from pathlib import Path
 
+from topickeep.core.progress import duration
 from topickeep.jobs import publishing
 from topickeep.jobs.job import find_stored
-from topickeep.workflow import site
+from topickeep.workflow import failures
 from topickeep.workflow.run import Run
 
 JOB_COLUMNS = ["title", "seconds", "memory_mb", "device", "host", "entry"]
-SLURM_CAUSES = {
-    "TIMEOUT": "it ran out of time. Run again to go on from where it stopped, or raise `cluster.minutes`.",
-    "OUT_OF_MEMORY": "it ran out of memory. Ask for more with --set-resources {rule}:mem_mb=<megabytes>.",
-    "CANCELLED": "it was cancelled.",
-}
+MOST_ROWS, FEWEST_ROWS = 30, 6  # of all the leaderboards together, and of each
 
 
 def report_success(run: Run) -> None:
     """Record each job's costs, and show the short leaderboards and the report's path."""
     assert run.survey, "only the process that steers a run ends it"
+    if run.listener:
+        run.listener.stop()
+        print(f"Done in {duration(run.listener.tally.seconds)}.", file=sys.stderr)
     plan = run.survey.plan
     results = run.study.results
     stored = find_stored(plan.jobs, run.study.store)
@@ -33,16 +33,18 @@ def report_success(run: Run) -> None:
                 )
 
     current = publishing.changes(plan, stored).current
-    for dataset in run.study.datasets:
-        if f"{dataset}/table.csv" in current:
-            print(_short(results / dataset / "table.csv"), file=sys.stderr)
+    tables = [results / dataset / "table.csv" for dataset in run.study.datasets if f"{dataset}/table.csv" in current]
+    for path in tables:
+        print(_short(path, max(FEWEST_ROWS, MOST_ROWS // len(tables))), file=sys.stderr)
     if "report.html" in current:
         print(f"\nReport: {results / 'report.html'}", file=sys.stderr)
 
 
 def explain_failure(run: Run) -> None:
-    """Repeat the jobs' own errors below Snakemake's account of them."""
+    """Say what became of the results, and then why the run failed."""
     assert run.survey, "only the process that steers a run ends it"
+    if run.listener:
+        run.listener.stop()
     plan = run.survey.plan
     stored = find_stored(plan.jobs, run.study.store)
     if run.command.keeps_going:
@@ -54,18 +56,16 @@ def explain_failure(run: Run) -> None:
         message = f"{len(stale)} file(s) in {run.study.results} are still from an earlier run, such as {stale[0]}."
         print(message, file=sys.stderr)
 
-    states = site.latest_states() if run.command.on_slurm else {}
-    for node in run.survey.due():
-        note = run.workspace.note(node.job)
-        comment = site.comment(node.rule_name, node.wildcards)
-        if note.exists() or comment in run.cancelled:
-            slurm_cause = SLURM_CAUSES.get(states.get(comment, ""), "").format(rule=node.rule_name)
-            cause = slurm_cause or (note.read_text() if note.exists() else SLURM_CAUSES["CANCELLED"])
-            print(f"Error: {node.job.title}: {cause}", file=sys.stderr)
+    if run.listener and run.listener.was_interrupted:
+        print("\nInterrupted. Run the same command again to go on from here.", file=sys.stderr)
+    else:
+        print(*failures.account(run), sep="\n", file=sys.stderr)
 
 
-def _short(table: Path) -> str:
+def _short(path: Path, most_rows: int) -> str:
     from topickeep.io.result_csv import read_csv
     from topickeep.report.overview import short
 
-    return f"\n{table.parent.name}: {short(read_csv(table))}"
+    table = read_csv(path)
+    rest = f"\n{len(table) - most_rows:,} more in {path}" if len(table) > most_rows else ""
+    return f"\n{path.parent.name}: {short(table.head(most_rows))}{rest}"

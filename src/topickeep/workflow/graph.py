@@ -14,6 +14,7 @@ from topickeep.core.errors import InputError, at
 from topickeep.jobs.job import Job, Paths, flat
 from topickeep.store import params
 from topickeep.store.digests import digest_of
+from topickeep.workflow.costs import Needs
 from topickeep.workflow.recipe import Recipe
 from topickeep.workflow.stage import Stage, WildcardValues
 
@@ -30,6 +31,16 @@ class Node:
     job: Job
     recipe: Recipe
     upstream: list["Node"]
+
+    @property
+    def piece(self) -> str:
+        """The title that all shards of a piece of work share."""
+        values = [value for wildcard, value in self.wildcards.items() if wildcard != "shard"]
+        return " ".join([self.stage.family, *values])
+
+    @property
+    def needs(self) -> Needs:
+        return self.stage.needs(WildcardValues(**self.wildcards))
 
 
 class Graph:

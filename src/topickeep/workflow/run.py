@@ -23,6 +23,7 @@ from topickeep.workflow import site
 from topickeep.workflow.command import Command
 from topickeep.workflow.costs import Needs
 from topickeep.workflow.directives import Directives
+from topickeep.workflow.display.listener import Listener
 from topickeep.workflow.estimates import Estimates
 from topickeep.workflow.fanout import Fanout
 from topickeep.workflow.graph import Graph, Node
@@ -36,6 +37,7 @@ WORKSPACES = Path(".snakemake/topickeep")
 class Run:
     def __init__(self, config: Mapping[str, Any]) -> None:
         self.command = Command.read()
+        self.listener = Listener() if self.command.shows_progress else None
         if self.command.uses_conda:  # the jobs' libraries are those of envs/, whatever is installed here
             libraries.pin(HOME / "envs/constraints-v100.txt")
         files = [Path(os.path.relpath(file)) for file in self.command.study_files]
@@ -106,7 +108,7 @@ class Run:
         with _exit_on_bad_input():
             self._restate_command(self.survey, outdated_rule, publish_rule)
             self.survey.lay_out_workspace()
-        self.survey.say_why(self.fanout)
+        self.survey.say_why(self.fanout, briefly=self.command.shows_progress)
 
     @property
     def results(self) -> list[str]:
@@ -142,6 +144,8 @@ class Run:
             sys.exit(f"Error: another run is writing to {self.study.results}. Wait for it, or set another `results`.")
         self._locks.append(held)
         self.launcher.start_fork_server()
+        if self.listener and self.survey:
+            self.listener.start(self.survey.due(), self.workspace, Path(self.logs("run")), self.command.slots)
 
     def uses_torch(self, stage: Stage, wildcards: Mapping[str, str]) -> bool:
         node = self._node(stage, wildcards)

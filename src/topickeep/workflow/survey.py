@@ -21,6 +21,7 @@ from topickeep.workflow.reasons import why_due
 
 PUBLISHED = "results"  # the workspace's folder whose files are copied to the results
 PUBLISH_RULE = re.compile(r"(\w+_)?publish")  # A `module` gives it a prefix.
+MOST_REASONS = 5
 
 
 class Survey:
@@ -114,18 +115,23 @@ class Survey:
         undecided = [(node.job.family, node.job.name) for node in self.due()]
         path.write_text(json.dumps({"used": used, "undecided": undecided}))
 
-    def say_why(self, fanout: Fanout) -> None:
-        """A line for each expensive piece of work. Its shards share one."""
-        lines: dict[str, str] = {}
+    def say_why(self, fanout: Fanout, briefly: bool) -> None:
+        """A line for each expensive piece of work. Its shards share one. What may cost money is never left out."""
+        pieces: dict[str, Node] = {}
         for node in self.due():
             if node.stage.explains(node.wildcards):
-                values = [value for wildcard, value in node.wildcards.items() if wildcard != "shard"]
-                title = " ".join([node.stage.family, *values])
-                if title not in lines:
-                    reason = why_due(node, self.stored, node.job.id in self.forced, self.study.store)
-                    lines[title] = f"{reason}.{bill(fanout, node.stage.family, node.wildcards)}"
-        for title, line in lines.items():
-            print(f"Due: {title}: {line}", file=sys.stderr)
+                pieces.setdefault(node.piece, node)
+        is_too_long = briefly and len(pieces) > MOST_REASONS + 1
+        left_out = 0
+        for place, (piece, node) in enumerate(pieces.items()):
+            cost = bill(fanout, node.stage.family, node.wildcards)
+            if is_too_long and place >= MOST_REASONS and not cost:
+                left_out += 1
+                continue
+            reason = why_due(node, self.stored, node.job.id in self.forced, self.study.store)
+            print(f"Due: {piece}: {reason}.{cost}", file=sys.stderr)
+        if left_out:
+            print(f"Due: {left_out:,} more, which a dry run (-n) lists.", file=sys.stderr)
 
     def _wanted(self, targets: list[str]) -> set[str]:
         """The jobs that those targets need. One that is not ours, such as a rule of the user's, may need any."""

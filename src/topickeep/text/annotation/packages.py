@@ -1,4 +1,4 @@
-"""The pinned language resources, fetched from conda-forge into the user's cache once."""
+"""The pinned language resources, fetched into the user's cache once."""
 
 import asyncio
 import contextlib
@@ -8,10 +8,13 @@ import shutil
 import tarfile
 import tempfile
 from pathlib import Path, PurePosixPath
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from topickeep.core.errors import InputError
-from topickeep.core.progress import log
+from topickeep.core.progress import log, measuring
+from topickeep.io.fetching import MEGABYTE
+from topickeep.text.annotation import debian
 
 
 class Package(NamedTuple):
@@ -50,21 +53,38 @@ def cached(name: str) -> Path:
 
 
 def fetch(name: str) -> Path:
-    folder, package = cached(name), PACKAGES[name]
+    folder = cached(name)
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as work:
-            try:
-                archive = asyncio.run(_download(package, Path(work)))
-            except ModuleNotFoundError:
-                raise
-            except Exception as error:  # rattler's errors share no base class
-                advice = f"To use a copy of your own, set resources.{name}."
-                raise InputError(f"cannot fetch {package.spec} from conda-forge: {error}. {advice}") from error
-            unpacked = _unpack(archive, package, Path(work, "files"))
+            unpacked = _from_debian(name, Path(work)) or _from_conda_forge(name, Path(work))
             with contextlib.suppress(OSError):  # another run got there first
                 unpacked.rename(folder)
     return folder
+
+
+def _from_debian(name: str, work: Path) -> Path | None:
+    """Its WordNet is far the smaller download, but a Debian package moves away once its release is archived."""
+    if name != "wordnet":
+        return None
+    try:
+        return debian.fetch_wordnet(work)
+    except (OSError, ValueError) as error:
+        log.warning(f"WordNet comes from conda-forge instead (496 MB), since Debian's could not be fetched: {error}")
+        return None
+
+
+def _from_conda_forge(name: str, work: Path) -> Path:
+    package = PACKAGES[name]
+    try:
+        archive = asyncio.run(_download(package, work))
+    except ModuleNotFoundError:
+        raise
+    except Exception as error:  # rattler's errors share no base class
+        advice = f"To use a copy of your own, set resources.{name}."
+        raise InputError(f"cannot fetch {package.spec} from conda-forge: {error}. {advice}") from error
+    log.info(f"unpacking {archive.name}")
+    return _unpack(archive, package, work / "files")
 
 
 async def _download(package: Package, work: Path) -> Path:
@@ -72,9 +92,12 @@ async def _download(package: Package, work: Path) -> Path:
 
     found = await Gateway().query(["conda-forge"], [package.platform], [package.spec], recursive=False)  # type: ignore[list-item]
     (record,) = (record for records in found for record in records if record.sha256 == bytes.fromhex(package.sha256))
-    log.info(f"downloading {record.file_name} ({(record.size or 0) / 1e6:.0f} MB), once for this user")
+    megabytes = (record.size or 0) / MEGABYTE
+    log.info(f"downloading {record.file_name} ({megabytes:.0f} MB), once for this user")
     archive = work / record.file_name
-    await package_streaming.download_to_path(Client(), str(record.url), archive)
+    with archive.open("wb") as copy, measuring(megabytes, "MB") as meter:
+        writer = SimpleNamespace(write=lambda chunk: meter.advance(copy.write(chunk) / MEGABYTE))
+        await package_streaming.download_to_writer(Client(), str(record.url), writer)
     with archive.open("rb") as file:
         if hashlib.file_digest(file, "sha256").hexdigest() != package.sha256:
             raise ValueError(f"its SHA-256 is not {package.sha256}")
