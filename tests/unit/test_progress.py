@@ -80,9 +80,16 @@ def test_waiting_shards_go_by_the_running_ones_count(clock, slots, seconds):
     clock.now = 100
     running = task("1", 20, piece="bart", state="running", status=Status(Count(10, 40, "", 100)), counted_at=100)
     shards = [running, task("2", 20, piece="bart"), task("3", 20, piece="bart")]
-    assert forecast.Forecast([*shards, task("score", 50, after=shards)], slots).seconds_left() == seconds
+    assert forecast.Forecast([*shards, task("score", 50, after=shards)], slots, False).seconds_left() == seconds
 
 
 def test_quick_jobs_set_no_pace_for_long_ones(clock):
     tasks = [task("quick", 2, state="done", seconds=14), task("next", 3), task("long", 1000)]
-    assert forecast.Forecast(tasks, 1).seconds_left() == 3 * (14 + 10) / (2 + 10) + 1000
+    assert forecast.Forecast(tasks, 1, False).seconds_left() == 3 * (14 + 10) / (2 + 10) + 1000
+
+
+@pytest.mark.parametrize(("keeps_going", "seconds"), [(True, 200 + 30), (False, 30)])
+def test_jobs_that_a_failure_stops_take_no_time(clock, keeps_going, seconds):
+    failed = task("failed", 50, state="failed")
+    tasks = [failed, task("after", 1000, [failed]), task("other", 200), task("running", 30, state="running")]
+    assert forecast.Forecast(tasks, 1, keeps_going).seconds_left() == seconds

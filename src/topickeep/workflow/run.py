@@ -145,7 +145,7 @@ class Run:
         self._locks.append(held)
         self.launcher.start_fork_server()
         if self.listener and self.survey:
-            self.listener.start(self.survey.due(), self.workspace, Path(self.logs("run")), self.command.slots)
+            self.listener.start(self.survey.due(), self.workspace, Path(self.logs("run")), self.command)
 
     def uses_torch(self, stage: Stage, wildcards: Mapping[str, str]) -> bool:
         node = self._node(stage, wildcards)

@@ -17,6 +17,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from topickeep.core.progress import repeating
 from topickeep.jobs.workspace import Workspace
+from topickeep.workflow.command import Command
 from topickeep.workflow.display.diversion import diverted_to
 from topickeep.workflow.display.forecast import Forecast
 from topickeep.workflow.display.notices import Notices
@@ -59,13 +60,14 @@ class Listener(logging.Handler):
         self.to_undo = contextlib.ExitStack()
         logger.addHandler(self)
 
-    def start(self, due: Sequence[Node], workspace: Workspace, log_file: Path, slots: int) -> None:
+    def start(self, due: Sequence[Node], workspace: Workspace, log_file: Path, command: Command) -> None:
         self.log_file = log_file
         self.tally = Tally(due, self.job_counts, workspace)
+        forecast = Forecast(list(self.tally.tasks.values()), command.slots, command.keeps_going)
         print(f"Running {self.tally.totals.total():,} job(s). Full log: {log_file}", file=sys.stderr)
         atexit.register(self._end_abruptly)
         terminal = self.to_undo.enter_context(diverted_to(log_file))
-        self.screen = screen_for(terminal, self.tally, Forecast(list(self.tally.tasks.values()), slots))
+        self.screen = screen_for(terminal, self.tally, forecast)
         self.to_undo.callback(self.screen.close)
         self.to_undo.enter_context(repeating(self._refresh, SECONDS_BETWEEN_FRAMES))
         for record in self.opening:
