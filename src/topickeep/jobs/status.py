@@ -15,7 +15,7 @@ MOST_OF_A_KIND = 3  # A job passes on so many warnings from one line of code. It
 
 
 class Status(NamedTuple):
-    count: Count | None = None
+    progress: Count | None = None
     message: str = ""  # the last that it logged
     warnings: tuple[tuple[str, str], ...] = ()  # each with its kind
     more_warnings: int = 0
@@ -50,7 +50,7 @@ class Reporter(logging.Handler):
         under_way = [count for count in counts if count.done] or counts
         assert self.lock, "every handler has one"
         with self.lock, contextlib.suppress(OSError):  # No work is lost for want of a report.
-            status = self.status._replace(count=under_way[0] if under_way else None)
+            status = self.status._replace(progress=under_way[0] if under_way else None)
             if status != self.saved:
                 unfinished = self.path.with_suffix(".part")
                 unfinished.write_text(json.dumps(status))

@@ -40,8 +40,8 @@ class Forecast:
         for job_id, task in self.tasks.items():
             if task.state == "done":
                 durations_by_piece[task.piece].append(task.seconds)
-            elif task.state == "running" and task.status.count:
-                seconds = task.status.count.seconds_left(now - task.counted_at)
+            elif task.state == "running" and task.status.progress:
+                seconds = task.status.progress.seconds_left(now - task.counted_at)
                 if seconds is not None:
                     counted[job_id] = seconds
                     durations_by_piece[task.piece].append(now - task.started_at + seconds)

@@ -118,13 +118,13 @@ def _unfinished(states: Counter[State]) -> list[str]:
 
 def _doing(task: Task) -> str:
     now = time.monotonic()
-    if count := task.status.count:
+    if count := task.status.progress:
         return count.in_words(now - task.counted_at)
     return ", ".join(filter(None, [duration(now - task.started_at), task.status.message]))
 
 
 def _share_done(task: Task) -> float:
-    count = task.status.count
+    count = task.status.progress
     if task.state == "running" and count and count.total:
         return min(count.done / count.total, 1)
     return float(task.state == "done")

@@ -67,7 +67,7 @@ class Task:
             return
         if self.state == "submitted":
             self.state, self.started_at = "running", time.monotonic()
-        if status.count != self.status.count:
+        if status.progress != self.status.progress:
             self.counted_at = time.monotonic()
         self.status = status
 
