@@ -14,8 +14,8 @@ from studies import COUNTED, SUMMARIES, edit, wait_for
 
 def test_a_failure_and_a_warning_are_each_said_once(project):
     (project.folder / "mine.py").write_text(
-        COUNTED.replace("        note(cluster.id)", "        log.warning('an answer is cut short.')")
-        + "\nfrom topickeep.core.progress import log\n"
+        COUNTED.replace("        note(cluster.id)", "        warnings.warn('an answer is cut short.')")
+        + "\nimport warnings\n"
     )
     (project.folder / "fail-at-s22").touch()
     project.change_dataset(train="test.jsonl", shards=2)

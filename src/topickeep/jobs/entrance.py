@@ -4,14 +4,18 @@ import os
 import signal
 import sys
 import traceback
+import warnings
 from pathlib import Path
+from typing import Any
 
 from topickeep.core.errors import InputError
-from topickeep.core.progress import show_progress
+from topickeep.core.progress import log, show_progress
 from topickeep.jobs import publishing, runner
 from topickeep.jobs.job import flat
 from topickeep.jobs.status import reporting_to
+from topickeep.jobs.watching import PACKAGE
 from topickeep.jobs.workspace import Plan, Workspace
+from topickeep.store import libraries
 
 KILLED = "it was killed, perhaps for lack of memory or time."
 STOPPED = "it was cancelled, or ran out of time."
@@ -30,6 +34,7 @@ def enter(folder: str, first_output: str, *other_outputs: str) -> int:
         print(f"Error: the study no longer has a job that makes {first_output}.", file=sys.stderr)
         return 1
     show_progress(f"{job.title}: ")
+    _log_python_warnings()
     note = workspace.note(job)
     try:
         note.write_text(KILLED)
@@ -54,6 +59,20 @@ def _publish(workspace: Workspace, plan: Plan) -> int:
         return 1
     workspace.receipt.touch()
     return 0
+
+
+def _log_python_warnings() -> None:
+    """Those about our code or the user's then reach the run's display. A library's own stay in the job's log."""
+    print_warning = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], filename: str, *rest: Any, **options: Any) -> None:
+        is_librarys = libraries.is_installed(filename) and not Path(filename).is_relative_to(PACKAGE)
+        if category is UserWarning and not is_librarys:
+            log.warning(str(message))
+        else:
+            print_warning(message, category, filename, *rest, **options)
+
+    warnings.showwarning = show
 
 
 def _explain(error: BaseException) -> str:
