@@ -75,3 +75,12 @@ def test_a_terminal_shows_a_jobs_count_and_is_wiped_after_ctrl_c(project):
     assert "so far" not in after_the_wipe
     assert b"Error" not in written
     assert written.rfind(b"\x1b[?25h") > written.rfind(b"\x1b[?25l")  # The cursor is shown.
+
+
+def test_a_plain_rule_without_a_log_still_says_why_it_failed(project):
+    (project.folder / "mine.smk").write_text('rule mine:\n    output: "x.txt"\n    shell: "echo no luck >&2; false"\n')
+    project.configure(rules=["mine.smk"])
+    assert project.run("x.txt", succeeds=False).output.splitlines()[-2:] == [
+        "Error: mine: it failed after this line: no luck",
+        "  Log: results/logs/run.log",
+    ]

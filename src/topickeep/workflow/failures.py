@@ -51,8 +51,9 @@ def _failures(run: Run) -> Iterator[Failure]:
             yield Failure(node.job.title, cause, _written_logs(task)[:1] if task else [])
     for task in failed.values():  # a plain rule's, or one that failed before our code could say why
         logs = _written_logs(task)
-        cause = task.complaint.strip() or (_last_line(logs[0]) if logs else "its command failed.")
-        yield Failure(task.title, cause.removeprefix("Error: "), logs or [run.logs("run")])
+        last_line = _last_line(logs[0]) if logs else task.last_output
+        cause = task.complaint.strip() or (f"it failed after this line: {last_line}" if last_line else "it failed.")
+        yield Failure(task.title, cause, logs or [run.logs("run")])
 
 
 def _written_logs(task: Task) -> list[str]:

@@ -55,6 +55,8 @@ class Listener(logging.Handler):
         self.job_counts: dict[str, int] = {}
         self.notices = Notices()
         self.errors: list[str] = []  # Snakemake's own, other than that a job's command failed
+        self.logged_bytes = 0  # the log file's size after our last record
+        self.last_output = ""  # before the command that failed last
         self.was_interrupted = False
         self.screen: Lines | None = None  # while the jobs run
         self.to_undo = contextlib.ExitStack()
@@ -109,9 +111,12 @@ class Listener(logging.Handler):
         elif event == LogEvent.JOB_ERROR and task:
             task.read_status()
             task.state, task.logs, task.complaint = "failed", record["log"], record["rule_msg"] or ""
+            task.last_output, self.last_output = self.last_output, ""
             self._warn(self.notices.of_job(task), screen)
         elif event == LogEvent.ERROR:
-            if "CalledProcessError" not in text and text not in self.errors:
+            if "CalledProcessError" in text:
+                self.last_output = self._output_since_last_record()
+            elif text not in self.errors:
                 self.errors.append(text)
         elif record["levelno"] >= logging.WARNING and not text.startswith(ROUTINE_MESSAGES) and not event:
             is_new = self.notices.admit(f"{record['pathname']}:{record['lineno']}", text)
@@ -137,6 +142,14 @@ class Listener(logging.Handler):
         if getattr(record, "event", None) != LogEvent.SHELLCMD and (text := self.format(record)):
             with contextlib.suppress(OSError):  # The jobs will say so if the disk is full.
                 print(text, file=sys.stderr)
+                self.logged_bytes = self.log_file.stat().st_size
+
+    def _output_since_last_record(self) -> str:
+        """Its last line. That is all we know of why a rule without a log of its own failed."""
+        with contextlib.suppress(OSError), self.log_file.open("rb") as file:
+            file.seek(self.logged_bytes)
+            return file.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return ""
 
     def _is_news(self, record: logging.LogRecord) -> bool:
         """Before and after the jobs, Snakemake still says what is unusual, such as that nothing is to be done."""

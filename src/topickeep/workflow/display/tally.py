@@ -40,6 +40,7 @@ class Task:
     status: Status = field(default_factory=Status)
     logs: list[str] = field(default_factory=list)
     complaint: str = ""  # the executor's, when the job failed
+    last_output: str = ""  # of any job, just before this one failed
     started_at: float = 0
     counted_at: float = 0  # when its count last changed. All times are by this machine's clock.
     seconds: float = 0  # that it took
