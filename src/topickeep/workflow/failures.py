@@ -52,8 +52,13 @@ def _failures(run: Run) -> Iterator[Failure]:
     for task in failed.values():  # a plain rule's, or one that failed before our code could say why
         logs = _written_logs(task)
         last_line = _last_line(logs[0]) if logs else task.last_output
-        cause = task.complaint.strip() or (f"it failed after this line: {last_line}" if last_line else "it failed.")
-        yield Failure(task.title, cause, logs or [run.logs("run")])
+        yield Failure(task.title, task.complaint.strip() or _as_cause(last_line), logs or [run.logs("run")])
+
+
+def _as_cause(last_line: str) -> str:
+    if last_line.startswith("Error: "):
+        return last_line.removeprefix("Error: ")
+    return f"it failed after this line: {last_line}" if last_line else "it failed."
 
 
 def _written_logs(task: Task) -> list[str]:
