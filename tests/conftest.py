@@ -70,7 +70,7 @@ def roberta(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def language():
-    """spaCy's model and WordNet, from the user's cache. They are a 500 MB download, so only CI fetches them."""
+    """spaCy's model and WordNet, from the user's cache. They must be downloaded, so only CI fetches them."""
     if not os.getenv("TOPICKEEP_NEEDS_LANGUAGE") and not all(
         packages.cached(name).exists() for name in packages.PACKAGES
     ):

@@ -3,9 +3,7 @@
 import codecs
 import hashlib
 import os
-import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +23,6 @@ def register(commands: Any) -> None:
 def run(rest: list[str]) -> None:
     os.environ["PWD"] = os.getcwd()  # With --directory, the workflow learns from it where the command was typed.
     os.execv(sys.executable, snakemake_command(rest))
-
-
-def run_study(study: str | Path | None, options: Sequence[str] = ()) -> int:
-    """Run a study's file, or else the demo, with Snakemake's options, and return the exit status."""
-    command = snakemake_command([*([str(study)] if study else []), *options])
-    return subprocess.run(command, env=os.environ | {"PWD": os.getcwd()}).returncode
 
 
 def snakemake_command(words: list[str]) -> list[str]:

@@ -9,8 +9,9 @@ from pydantic import AfterValidator
 
 from topickeep.core.errors import InputError
 from topickeep.core.extras import install_command
-from topickeep.core.progress import log
+from topickeep.core.progress import Meter, log, measuring
 from topickeep.core.workload import Step, Workload
+from topickeep.io.fetching import MEGABYTE
 
 SETTINGS = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
 SAFE_WEIGHTS = "model*.safetensors"
@@ -56,7 +57,9 @@ class Download(Step):
         from huggingface_hub import snapshot_download
 
         try:
-            return Path(snapshot_download(self.name, revision=revision, allow_patterns=patterns, ignore_patterns="*/*"))
+            with measuring(0, "MB") as meter:
+                wanted: dict[str, Any] = {"revision": revision, "allow_patterns": patterns, "ignore_patterns": "*/*"}
+                return Path(snapshot_download(self.name, tqdm_class=_bar_for(meter), **wanted))
         except Exception as error:  # the hub's client raises its own, its HTTP library's and the system's
             # The cause is left out of any traceback, since it may quote the token.
             raise InputError(f"cannot download {self.name} at {revision}: {self._explain(error)}") from None
@@ -78,6 +81,24 @@ class Download(Step):
             return f"the hub refused access ({cause.response.status_code}). {remedy}"
         reason = str(cause).replace(token, "[token]") if token else str(cause)
         return f"{_shortened(reason)} A folder can stand for the name."
+
+
+def _bar_for(meter: Meter) -> Any:
+    """The hub counts files, bytes received and bytes written. The meter follows whichever count of bytes is ahead."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"disable": True})  # type: ignore[no-untyped-call]
+            self.counts_bytes = options.get("unit") == "B"
+            self.megabytes = 0.0
+
+        def update(self, n: float | None = 1) -> None:
+            if self.counts_bytes:
+                self.megabytes += (n or 0) / MEGABYTE
+                meter.advance(max(0, self.megabytes - meter.count.done), total=(self.total or 0) / MEGABYTE)
+
+    return Bar
 
 
 def load(part: str, folder: Path, **options: Any) -> Any:

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from topickeep.core.errors import InputError
-from topickeep.core.progress import log
+from topickeep.core.progress import log, track
 from topickeep.neural.ahead import ahead
 from topickeep.neural.batching import Batch, collate, token_batches
 from topickeep.neural.checkpoints import Checkpoint, Progress
@@ -79,7 +79,8 @@ class Trainer:
             log.info(f"resuming after step {self.progress.step:,}.")
 
         saved_at = started_at = time.monotonic()
-        for prepared in ahead(self.remaining_batches(training_pairs, target_limit)):
+        batches = ahead(self.remaining_batches(training_pairs, target_limit))
+        for prepared in track(batches, schedule.steps - self.progress.step, "steps"):
             if self.has_stalled():
                 break
             step = self.progress.step = self.progress.step + 1
