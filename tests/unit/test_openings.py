@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+from topickeep.store.code import fingerprint
 from topickeep.text.language import reading_in
 from topickeep.text.openings import Openings, points_back
 
@@ -55,3 +58,9 @@ def test_the_rules_do_nothing_in_another_language():
     with reading_in("de"):
         assert not points_back("Also kam er her.")
         assert Openings(["Laura Okafor kam."]).allows("Okafor kam.")
+
+
+@pytest.mark.parametrize("method", ["keeper", "guided", "summpip"])
+def test_the_names_and_the_signs_count_in_the_key_of_each_method(method):
+    modules = fingerprint(frozenset({f"topickeep.summarizers.{method}"})).modules
+    assert {"openings.toml", "signs.toml"} <= {Path(module.path).name for module in modules.values()}

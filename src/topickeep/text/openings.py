@@ -1,10 +1,11 @@
 """Which sentences can open a summary, since a reader understands them with nothing before. The rules are English."""
 
 import re
+import tomllib
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
+from pathlib import Path
 
 from topickeep.text.language import ENGLISH, language
 from topickeep.text.words import stop_words, words
@@ -135,4 +136,5 @@ def _may_be_name(word: str) -> bool:
 
 @cache
 def _common_given_names() -> frozenset[str]:
-    return frozenset((files(__package__) / "given_names.txt").read_text(encoding="utf-8").split())
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return frozenset(tables["given_names"].split())
