@@ -9,6 +9,7 @@ from topickeep.summarizers.summpip.word_graph import Kind, kind
 
 LONGEST_INTRODUCTION = 18  # tokens
 HONORIFICS = {"mr", "mr.", "mrs", "mrs.", "ms", "ms.", "miss", "dr", "dr."}
+TITLES = HONORIFICS | {"rep", "rep.", "sen", "sen.", "gov", "gov.", "prof", "prof."}
 SPEAKING = {"said", "says", "told", "wrote"}
 BEFORE_A_TITLE = {"", ",", "after", "against", "but", "by", "from", "said", "says", "that", "to", "when", "with"}
 
@@ -77,11 +78,12 @@ class People:
 
 
 def _names_before(outline: Outline, surname: str) -> Iterator[str]:
-    """In text without capitals, the tagger may take a given name for an adjective or an adverb."""
+    """In text without capitals, the tagger may take a given name for an adjective. "Al" is even a stop word."""
     if surname in outline.words:
         for place, word in enumerate(outline.words[1:]):
             is_no_name = outline.sentence.tags[place].startswith(("V", "NNS", "CD")) or outline.letters[place] == TIME
-            if word == surname and kind(outline.words[place]) == Kind.CONTENT and not is_no_name:
+            may_be_name = outline.letters[place] == "P" or kind(outline.words[place]) == Kind.CONTENT
+            if word == surname and may_be_name and not is_no_name:
                 yield outline.words[place]
 
 
@@ -136,12 +138,19 @@ def _spans(plain: Mention, donor: Mention) -> Iterator[range]:
     after = letters[plain.name.stop :]
     if before == "&" or after[:1] in "&,S":  # A description would seem to be of several people, or be the second.
         return
-    start = donor.title.start if _has_whole_title(donor) else donor.name.start
+    start = donor.title.start if _has_whole_title(donor) and not _follows_a_title(plain) else donor.name.start
     yield range(start, donor.name.stop)
     description = DESCRIPTION.match(donor.outline.letters, donor.name.stop)
     if description and (BEFORE_A_VERB.match(after) or after == ".") and _stands_alone(donor, *description.span()):
         yield range(donor.name.start, description.end())
         yield range(start, description.end())
+
+
+def _follows_a_title(mention: Mention) -> bool:
+    """In text without capitals, "mr." is two tokens, and so stands outside the name."""
+    outline, _, name = mention
+    has_dot = outline.word(name.start - 1) == "."
+    return outline.word(name.start - 1 - has_dot) in TITLES
 
 
 def _has_whole_title(mention: Mention) -> bool:

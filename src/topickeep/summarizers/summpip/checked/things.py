@@ -19,6 +19,11 @@ SELECTIVE = re.compile(
     r"|new|old(?<!-old)|former|previous|earlier|later|similar|separate|different|non|not|no|ex|anti|fake|vice|deputy"
     r"|entire|whole|full|single|possible|potential|future|good|bad|great|real|typical|normal)\b"
 )
+# After one of these, a phrase says what something is like, and brings in nothing new: "it looked like a ghost town".
+LIKENING = re.compile(
+    r"\b(?:like|as|into|is|was|be|been|bec[ao]m\w+|resembl\w+|call\w+ \w+"
+    r"|(?:appearance|look|feel|air|size|shape|kind|sort|something|more|equivalent|reminiscent) of)$"
+)
 # These seldom refer back to anything.
 GENERAL = {"time", "way", "world", "country", "nation", "state", "public", "end", "past", "future", "fact", "problem"}
 GENERAL |= {"ground", "air", "day", "night", "year", "moment", "point", "idea", "question", "thing", "area", "case"}
@@ -83,7 +88,8 @@ class Things:
         if outline.words[mention.start] not in {"a", "an"} or len(letters) > LONGEST_PHRASE:
             return False
         is_selective = SELECTIVE.search(outline.borrowed(mention.start, mention.end).lower())
-        return not (is_selective or re.search("S|9(?!-)|P$", letters))
+        is_a_likeness = LIKENING.search(f"{outline.word(mention.start - 2)} {outline.word(mention.start - 1)}")
+        return not (is_selective or is_a_likeness or re.search("S|9(?!-)|P$", letters))
 
     def _words(self, mention: Mention) -> set[str]:
         return set(self.outlines[mention.number].words[mention.start : mention.end]) - {"a", "an", "the"}
