@@ -16,7 +16,6 @@ from studies import summaries_by
 from topickeep.core.errors import InputError
 from topickeep.core.records import Annotation, Cluster, Entity, Sentence
 from topickeep.summarizers.summpip import SummPip, pipeline
-from topickeep.summarizers.summpip.checked.sources import fit_sentences
 from topickeep.summarizers.summpip.checked.writing import Writer
 from topickeep.summarizers.summpip.detokenizing import spell, tidy
 from topickeep.summarizers.summpip.grouping import partition, spectrum
@@ -27,6 +26,7 @@ from topickeep.summarizers.summpip.word_graph import END, START, Token, WordGrap
 from topickeep.summarizers.summpip.word_vectors import Corpus, WordVectors, from_file
 from topickeep.text.budget import count_words
 from topickeep.text.junk import LeftOut
+from topickeep.text.quotable import quotable
 
 TAGS = {
     "VBD": "attacked hit fell rose was flooded",
@@ -389,7 +389,7 @@ class TestChecked:
         ]
         cluster = Cluster("c", documents)
         cluster = replace(cluster, annotation=language.annotator.cluster(cluster))
-        (found,), (school,), () = fit_sentences(cluster, LeftOut.of([cluster]))
+        (found,), (school,), () = quotable(cluster, LeftOut.of([cluster]), as_tokens=True)
         assert found.text == "Tom Hale, a boy from Leeds, was found safe on Monday."
         assert (found.words[:2], found.entities[0]) == (["Tom", "Hale"], (0, 2, "PERSON"))
         assert school.text == "The school has stayed open all week."

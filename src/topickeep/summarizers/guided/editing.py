@@ -1,20 +1,17 @@
-"""What an editor would add to the paper's system: clean sources, the main event, and a clear opening."""
+"""What an editor would add to the paper's system: readable sentences, the main event, and a clear opening."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import accumulate, chain, islice
+from itertools import chain, islice
 from typing import TypeVar
 
-from topickeep.core.records import Cluster, Entity, Sentence
+from topickeep.core.records import Sentence
 from topickeep.summarizers.guided.keywords import keywords, terms
 from topickeep.summarizers.guided.readability import is_whole_statement, stands_alone
 from topickeep.text.budget import count_words
-from topickeep.text.junk import LeftOut
 from topickeep.text.openings import Openings, points_back
-from topickeep.text.sentences import split_sentences
-from topickeep.text.superseded import superseded
 
 T = TypeVar("T")
 
@@ -27,39 +24,6 @@ BROKEN = re.compile(
 RETOLD = 0.45  # A sentence with more than this share of the lead's keywords tells it again,
 RETOLD_AT_TOP = 0.2  # and so does a document's first sentence with more than this.
 HEAD = 3  # A story tells its main event within its first so many sentences.
-
-
-def quotable(cluster: Cluster, left_out: LeftOut) -> list[list[Sentence]]:
-    """Each document's sentences, without junk, prefixes and facts that are out of date."""
-    documents = []
-    for text, sentences, quoted in zip(
-        cluster.documents, cluster.annotation.documents, left_out.sentences(cluster), strict=True
-    ):
-        as_quoted = dict(zip(split_sentences(text), quoted, strict=True))
-        wordings = [as_quoted.get(sentence.text, sentence.text) for sentence in sentences]
-        documents.append(
-            [_ending(sentence, wording) for sentence, wording in zip(sentences, wordings, strict=True) if wording]
-        )
-
-    is_stale = iter(superseded([[sentence.text for sentence in document] for document in documents]))
-    return [[sentence for sentence in document if not next(is_stale)] for document in documents]
-
-
-def _ending(sentence: Sentence, text: str) -> Sentence:
-    """The sentence cut down to that text, which is its end."""
-    if text == sentence.text:
-        return sentence
-    token_ends = accumulate(len(word) + space for word, space in zip(sentence.words, sentence.spaces, strict=True))
-    cut = sum(end <= len(sentence.text) - len(text) for end in token_ends)  # in tokens
-    entities = [Entity(start - cut, end - cut, label) for start, end, label in sentence.entities if start >= cut]
-    return sentence._replace(
-        text=text,
-        words=sentence.words[cut:],
-        spaces=sentence.spaces[cut:],
-        lemmas=sentence.lemmas[cut:],
-        tags=sentence.tags[cut:],
-        entities=entities,
-    )
 
 
 def usable(documents: list[list[Sentence]], words: int) -> list[Sentence]:

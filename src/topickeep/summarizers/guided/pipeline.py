@@ -23,6 +23,7 @@ from topickeep.text.annotation.wordnet import WordNet
 from topickeep.text.budget import choose, count_words, extract
 from topickeep.text.junk import LeftOut
 from topickeep.text.openings import Openings
+from topickeep.text.quotable import quotable
 from topickeep.text.sentences import split_all
 
 LEAD_SHARE = 0.4  # Where there are questions to answer, the lead may take this share of the budget at most.
@@ -52,7 +53,7 @@ class Pipeline:
 
     def summarize(self, cluster: Cluster, words: int) -> Explained:
         is_edited = not self.options.as_published
-        documents = editing.quotable(cluster, self.left_out) if is_edited else cluster.annotation.documents
+        documents = quotable(cluster, self.left_out) if is_edited else cluster.annotation.documents
         sentences = editing.usable(documents, words) if is_edited else usable_sentences(cluster, words)
         if not sentences:
             return Explained("", [])

@@ -54,12 +54,12 @@ class SummPip(Summarizer):
         vectors.whitened().save(folder)
 
     def summarize_all(self, work: Workload) -> Iterator[str]:
-        from topickeep.summarizers.summpip.checked.sources import fit_sentences
         from topickeep.summarizers.summpip.pipeline import summarize
         from topickeep.summarizers.summpip.sentence_graph import Linker
         from topickeep.summarizers.summpip.word_vectors import WordVectors
         from topickeep.text.annotation.wordnet import WordNet
         from topickeep.text.junk import LeftOut
+        from topickeep.text.quotable import quotable
 
         assert work.model is not None
         assert work.wordnet is not None
@@ -68,5 +68,5 @@ class SummPip(Summarizer):
         linker = Linker(vectors, wordnet.derived_nouns, self.word_similarity, self.sentence_similarity)
         left_out = LeftOut.load(work.model) if self.fusion == "checked" else None
         for cluster in work.clusters:
-            documents = fit_sentences(cluster, left_out) if left_out else cluster.annotation.documents
+            documents = quotable(cluster, left_out, as_tokens=True) if left_out else cluster.annotation.documents
             yield summarize(documents, work.words, linker, self)
