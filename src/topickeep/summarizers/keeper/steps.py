@@ -29,7 +29,12 @@ class SurveySources(Step):
 
     def train(self, work: Workload, folder: Path) -> None:
         from topickeep.summarizers.keeper.topics import TopicModels
-        from topickeep.text.junk import LeftOut
+        from topickeep.text.content import Content
+        from topickeep.text.junk import LeftOut, find_junk
+        from topickeep.text.sentences import split_sentences
+        from topickeep.text.tokenized import Tokenized
 
-        LeftOut.of(work.clusters).save(folder)
-        TopicModels.fit(work.clusters).save(folder)
+        sources = Tokenized.of([cluster.documents for cluster in work.clusters], split_sentences)
+        junk = find_junk(sources)
+        LeftOut.among(work.clusters, sources, junk).save(folder)
+        TopicModels.fit([cluster.id for cluster in work.clusters], Content(sources, junk)).save(folder)

@@ -15,13 +15,10 @@ from typing import Self
 import numpy as np
 
 from topickeep.core.errors import InputError
-from topickeep.core.records import Cluster
 from topickeep.summarizers.keeper.grams import Floats
 from topickeep.summarizers.keeper.search import Topics
 from topickeep.text.content import Content
-from topickeep.text.junk import find_junk
 from topickeep.text.ragged import owners
-from topickeep.text.sentences import split_sentences
 from topickeep.text.tokenized import Tokenized
 from topickeep.text.words import words
 from topickeep.topics.kept.model import KeptModel
@@ -46,10 +43,7 @@ class TopicModels:
     source_variances: Floats  # (clusters,)
 
     @classmethod
-    def fit(cls, clusters: Sequence[Cluster]) -> Self:
-        ids = [cluster.id for cluster in clusters]
-        sources = Tokenized.of([cluster.documents for cluster in clusters], split_sentences)
-        content = Content(sources, find_junk(sources))
+    def fit(cls, ids: list[str], content: Content) -> Self:
         try:
             model = KeptModel.fit(_sample(content.sources), list(SEEDS), min_texts=None)
         except InputError:  # There are too few words for any topic.

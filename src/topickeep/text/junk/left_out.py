@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from topickeep.core.records import Cluster
-from topickeep.text.junk.detector import find_junk
+from topickeep.text.junk.detector import Junk, find_junk
 from topickeep.text.junk.prefixes import without_prefixes
 from topickeep.text.junk.unfit import unfit_for_summary
 from topickeep.text.sentences import split_sentences
@@ -26,10 +26,15 @@ class LeftOut:
     @classmethod
     def of(cls, clusters: Sequence[Cluster]) -> Self:
         sources = Tokenized.of([cluster.documents for cluster in clusters], split_sentences)
+        return cls.among(clusters, sources, find_junk(sources))
+
+    @classmethod
+    def among(cls, clusters: Sequence[Cluster], sources: Tokenized, junk: Junk) -> Self:
+        """For a caller that has already tokenized the clusters' documents and found their junk."""
         as_quoted = [
             sentence for cluster in clusters for text in cluster.documents for sentence in without_prefixes(text)
         ]
-        is_unfit = unfit_for_summary(sources, find_junk(sources), as_quoted)  # (the sentences of all clusters,)
+        is_unfit = unfit_for_summary(sources, junk, as_quoted)  # (the sentences of all clusters,)
         starts = sources.group_sentences
         places = {}
         for cluster, start, stop in zip(clusters, starts[:-1], starts[1:], strict=True):
