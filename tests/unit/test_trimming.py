@@ -175,3 +175,11 @@ def test_repetitive_text_takes_little_time(piece):
 )
 def test_a_title_or_a_damaged_quotation_mark_ends_no_sentence(pieces):
     assert [(first, last) for first, last, _ in mended(pieces)] == [(0, 1)]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["Breakfast - cold and far too dear.", "The Food and Drug Administration (FDA) — long a critic, approved it."],
+)
+def test_a_subject_before_a_dash_is_no_dateline(sentence):
+    assert list(wordings(sentence)) == [sentence]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from topickeep.summarizers.keeper.clauses import AUXILIARIES, FINITE, REPORTING, is_whole
 from topickeep.summarizers.keeper.cuts import OCCASION, cuts
 from topickeep.summarizers.keeper.quotations import in_quotation, masked
+from topickeep.text.junk.prefixes import is_subject
 from topickeep.text.language import ENGLISH, language
 from topickeep.text.openings import points_back
 
@@ -114,7 +115,8 @@ def wordings(sentence: str) -> Iterator[str]:
         return
 
     opener = OPENER.match(sentence)
-    full = _Text.of(_capitalised(sentence[opener.end() :] if opener else sentence))
+    start = opener.end() if opener and not is_subject(sentence, opener.end()) else 0
+    full = _Text.of(_capitalised(sentence[start:]))
     is_finished = bool(FINISHED.search(full.written[-LONGEST_ENDING:]))
     parts = _run_on_parts(full.written)
     is_usable = not _is_personal(full) and not full.written.endswith(("?", "!", ":"))

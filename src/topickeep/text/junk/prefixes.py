@@ -28,7 +28,7 @@ CREDIT = re.compile(
 LABEL = re.compile(
     r"(?i:(?:latest |\w+day )?updated?(?: \d(?!: ?\d\d))?|breaking(?: news)?|exclusive|just in|original (?:post|story))"
     r"(?: [\d/]{3,10}| \d\d? ?[AP]M)? ?[:…|–—-]+ ?"
-    r"|Abstract:? (?=[A-Z])"
+    r"|(?:Abstract:?|(?i:background|methods|results|findings|conclusions?|interpretation):) (?=[A-Z])"
     r"|(?i:advertisement|story continues below(?: advertisement)?) (?=[A-Z])"
     r"|\d\d?:? ?\d\d ?(?i:[ap]\.?m\.?)(?: [ECMP][SD]?T)? ?[:–—-]+ ?"
     rf"|{PLACE}{REGION}{BRACKETS} (?P<dash>[—–―]|--?) (?!.* (?P=dash) )"  # A pair of dashes would mark an aside.
@@ -36,6 +36,9 @@ LABEL = re.compile(
     r"|\([^()]{1,60}\) ?(?:[—–-]+ )?(?=[A-Z])"
     r"|[-–—•*·|>?\x80-\x9f]+(?: |(?=[A-Z]))"
 )
+DASH_BEFORE_A_SMALL_WORD = re.compile(r"[—–―-] ?(?=[a-z]+\b)")
+INNER_CAPITAL = re.compile(r" [a-z]+ [A-Z]")
+SHORTEST_LEAD = 10  # words
 BARE_PLACE = re.compile(rf"({CAPITALS}) (?=[A-Z][a-z]+ )")
 # A line that has no stop, before one that starts a sentence.
 HEADLINES = re.compile(r"""(?s).*[^\s.,;:][^\S\n]*\n\s*(?=["“]?[A-Z])""")
@@ -77,12 +80,29 @@ def _without_place(sentence: str, document: str) -> str:
 
 def _without_prefix(sentence: str) -> str:
     rest = sentence
-    while prefix := LABEL.match(rest) or _credit(rest) or _dateline(rest):
+    while prefix := _label(rest) or _credit(rest) or _dateline(rest):
         rest = rest[prefix.end() :].lstrip()
     if rest == sentence or not rest:
         return sentence
     first_word, _, _ = rest.partition(" ")
     return rest[0].upper() + rest[1:] if first_word.islower() else rest
+
+
+def _label(sentence: str) -> re.Match[str] | None:
+    label = LABEL.match(sentence)
+    return None if label and label["dash"] and is_subject(sentence, label.end()) else label
+
+
+def is_subject(sentence: str, end: int) -> bool:
+    """Whether what looks like a dateline, up to `end`, is what the sentence is about: "Breakfast - cold and dear."
+
+    After a dateline a story starts with a capital. Where the text has none, the story's length must tell.
+    """
+    start = sentence[:end].rstrip()
+    if not DASH_BEFORE_A_SMALL_WORD.match(sentence, len(start) - 1):
+        return False
+    is_a_remark = ")" not in start and len(sentence[end:].split()) < SHORTEST_LEAD
+    return is_a_remark or bool(INNER_CAPITAL.search(sentence))
 
 
 def _credit(sentence: str) -> re.Match[str] | None:
