@@ -1,7 +1,7 @@
 import pytest
 
 from topickeep.text.language import reading_in
-from topickeep.text.superseded import superseded, updates
+from topickeep.text.superseded import MOST_UPDATES, superseded, updates
 
 BOY_FOUND = "The boy who vanished from Elm Park was found safe on Monday."
 RISEN = "The death toll from the flood in Peru has risen to 40."
@@ -54,3 +54,9 @@ def test_the_rules_do_nothing_in_another_language_or_without_text():
     assert superseded([[], []]) == []
     with reading_in("de"):
         assert superseded([["A boy from Elm Park is still missing.", BOY_FOUND]]) == [False, False]
+
+
+def test_a_live_blog_is_not_compared_pair_by_pair():
+    missing, found = ["A boy from Elm Park is still missing."] * 400, [BOY_FOUND] * 400
+    assert superseded([missing, found]) == [True] * 400 + [False] * 400
+    assert len(updates([missing, found])) == 400 * MOST_UPDATES

@@ -5,7 +5,8 @@ Only a state that is told as if it still held can be out of date: "is missing" c
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
+from functools import lru_cache
+from itertools import groupby, product
 from typing import NamedTuple
 
 from topickeep.text.language import ENGLISH, language
@@ -17,6 +18,7 @@ SHARED_WITH_SENTENCE = 2
 SHARED_WITH_LEAD = 3  # An appeal seldom says whom it is about, but the lead of its document does.
 LEAD = 3  # sentences
 MOST_STEMS_WITHOUT_A_NAME = 4  # as in "He was found safe on Monday"
+MOST_UPDATES = 50  # of one kind. Each is compared with every sentence that it might update, so time needs a bound.
 
 
 class Update(NamedTuple):
@@ -154,7 +156,7 @@ def _ended_states(
         if not events:
             continue
         states = [old for old in sentences if _tells_state(change, old.text)]
-        for old, new in product(states, events):
+        for old, new in product(states, events[:MOST_UPDATES]):
             if _is_same_case(old, new, documents):
                 yield old, new
 
@@ -163,7 +165,7 @@ def _is_same_case(old: _Sentence, new: _Sentence, documents: Sequence[Sequence[s
     if _shared(old.text, new.text) >= SHARED_WITH_SENTENCE:
         return True
     old_lead, new_lead = (" ".join(documents[sentence.document][:LEAD]) for sentence in (old, new))
-    names_nobody = len(content_stems(new.text)) <= MOST_STEMS_WITHOUT_A_NAME
+    names_nobody = len(_stems(new.text)) <= MOST_STEMS_WITHOUT_A_NAME
     shared = _shared(old_lead, new_lead if names_nobody else new.text)
     return shared >= SHARED_WITH_LEAD and bool(DISAPPEARANCE.search(old_lead.lower()))
 
@@ -185,11 +187,13 @@ def _lower_tolls(sentences: Sequence[_Sentence]) -> Iterator[tuple[_Sentence, _S
     risen = [new for new in _having(("toll",), sentences) if RISEN.search(new.text) and "revised" not in new.text]
     if not risen:
         return
-    for old, new in product(_having(("kill", "dead", "died", "toll"), sentences), risen):
-        if old.document != new.document and not OTHER_EVENT.search(old.text):
-            old_toll, new_toll = _toll(old.text), _toll(new.text)
-            if old_toll < new_toll < GREATEST_RISE * old_toll and _shared(old.text, new.text) >= SHARED_WITH_SENTENCE:
-                yield old, new
+    deaths = _having(("kill", "dead", "died", "toll"), sentences)
+    old_tolls = [(old, _toll(old.text)) for old in deaths if not OTHER_EVENT.search(old.text)]
+    new_tolls = [(new, _toll(new.text)) for new in risen[:MOST_UPDATES]]
+    for (old, old_toll), (new, new_toll) in product(old_tolls, new_tolls):
+        has_risen = old.document != new.document and old_toll < new_toll < GREATEST_RISE * old_toll
+        if has_risen and _shared(old.text, new.text) >= SHARED_WITH_SENTENCE:
+            yield old, new
 
 
 def _toll(text: str) -> int:
@@ -200,17 +204,18 @@ def _toll(text: str) -> int:
 
 def _original_stories(sentences: Sequence[_Sentence]) -> Iterator[tuple[_Sentence, _Sentence]]:
     """What was still unknown in an original story is out of date if the update above it has the same subject."""
-    documents_seen = set()
-    for heading in _having(("original", "earlier:", "previous"), sentences):
-        if heading.document in documents_seen or not ORIGINAL_HEADING.search(heading.text):
+    for _, group in groupby(sentences, key=lambda sentence: sentence.document):
+        document = list(group)
+        candidates = _having(("original", "earlier:", "previous"), document)
+        heading = next((sentence for sentence in candidates if ORIGINAL_HEADING.search(sentence.text)), None)
+        if heading is None:
             continue
-        documents_seen.add(heading.document)
-        above = [new for new in sentences[: heading.number] if new.document == heading.document]
-        below = [old for old in sentences[heading.number :] if old.document == heading.document]
+        place = document.index(heading)
+        above, below = document[:place], document[place:]
         if any(UPDATE_HEADING.search(new.text) for new in above):
             pending = [old for old in below if PENDING.search(QUOTATION.sub("", old.text))]
             settled = [new for new in above if not PENDING.search(new.text)]
-            pairs = product(pending, settled)
+            pairs = product(pending, settled[:MOST_UPDATES])
             yield from ((old, new) for old, new in pairs if _shared(old.text, new.text) >= SHARED_WITH_SENTENCE)
 
 
@@ -219,4 +224,7 @@ def _having(cues: Sequence[str], sentences: Sequence[_Sentence]) -> list[_Senten
 
 
 def _shared(first: str, second: str) -> int:
-    return len(content_stems(first) & content_stems(second))
+    return len(_stems(first) & _stems(second))
+
+
+_stems = lru_cache(4 * MOST_UPDATES)(content_stems)  # Only English text comes here.
