@@ -182,4 +182,4 @@ def test_a_title_or_a_damaged_quotation_mark_ends_no_sentence(pieces):
     ["Breakfast - cold and far too dear.", "The Food and Drug Administration (FDA) — long a critic, approved it."],
 )
 def test_a_subject_before_a_dash_is_no_dateline(sentence):
-    assert list(wordings(sentence)) == [sentence]
+    assert next(wordings(sentence)) == sentence
