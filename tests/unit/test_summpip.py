@@ -357,6 +357,13 @@ class TestChecked:
         text = f"Former mayor peter walsh opened the fair. The crowd was larger than ever before, {title} walsh said."
         assert self.last_sentence(language, text).endswith(f"before, {title} peter walsh said.")
 
+    def test_a_byline_is_no_title(self, language):
+        text = "Lucy Bell mayor Peter Walsh opened the fair. The crowd was larger than ever before, Walsh said."
+        ((byline, plain),) = language.annotator.texts([text], parse=False)
+        byline = byline._replace(entities=[Entity(3, 5, "PERSON")])
+        writer = Writer([byline, plain], [(0, 0), (0, 1)], fuses=True)
+        assert writer.summary([writer.line((1,))], 60).endswith("before, Peter Walsh said.")
+
     STORY = (
         "Olsen said that the repairs will be finished before the winter. "
         "Olsen has asked the banks for a loan to pay the builders. "

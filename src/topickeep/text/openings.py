@@ -70,7 +70,7 @@ class Openings:
         for before, word, after in zip(padded, padded[1:], padded[2:], strict=False):
             if word in self.given_names and word not in is_introduced:
                 is_initial = len(before) == 1 and before != "s"
-                has_given_name = before in self.given_names[word] or before in _common_given_names()
+                has_given_name = before in self.given_names[word] or before in common_given_names()
                 is_given_name = word in self.given_names.get(after, ())
                 starts_a_name = bool(after) and f"{word} {after}".title() in sentence
                 is_introduced[word] = (
@@ -112,7 +112,7 @@ def _full_names(text: str) -> dict[str, set[str]]:
     subjects = {*SPEAKER.findall(lowered), *map(str.lower, CAPITALISED_SUBJECT.findall(text))}
     used_alone = {word for word in subjects if not COMMON_SUBJECT.fullmatch(word) and f"the {word}" not in text}
     used_alone.update(HONORIFIC.findall(lowered))
-    common_names = _common_given_names()
+    common_names = common_given_names()
     has_capitals = bool(INNER_CAPITAL.search(text))
 
     given_names: dict[str, set[str]] = {}
@@ -135,6 +135,6 @@ def _may_be_name(word: str) -> bool:
 
 
 @cache
-def _common_given_names() -> frozenset[str]:
+def common_given_names() -> frozenset[str]:
     tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return frozenset(tables["given_names"].split())

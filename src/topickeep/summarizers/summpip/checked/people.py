@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from topickeep.summarizers.summpip.checked.phrases import NOUNS, TIME, Graft, Outline
 from topickeep.summarizers.summpip.word_graph import Kind, kind
+from topickeep.text.openings import common_given_names
 
 LONGEST_INTRODUCTION = 18  # tokens
 HONORIFICS = {"mr", "mr.", "mrs", "mrs.", "ms", "ms.", "miss", "dr", "dr."}
@@ -157,6 +158,8 @@ def _has_whole_title(mention: Mention) -> bool:
     """Not so in "Secretary of | State Jo Lee", "his | lawyer Jo Lee" or "to | Ohio Jo Lee said"."""
     outline, title, _ = mention
     if not title or outline.word(title.start - 1) not in BEFORE_A_TITLE:
+        return False
+    if outline.words[title.start] in common_given_names():  # A byline has run into the sentence.
         return False
     last = title[-1]
     ends_an_entity = any(end == title.stop and label != "DATE" for _, end, label in outline.sentence.entities)
