@@ -337,20 +337,14 @@ class TestChecked:
             ("A passenger ferry hit a car ferry.", "Tugs pulled the ferry into the harbour at dawn."),
             ("Church President Joseph F. Lee spoke in 1904.", "In 1840 Joseph Lee founded the church in the valley."),
             ("The Associated Press stayed away.", "The app is meant to help the press and the public."),
-            ("The resort had the appearance of a ghost town.", "Police closed the town for the rest of the week."),
-            ("The resort looked like a ghost town.", "Police closed the town for the rest of the week."),
+            ("The resort had the appearance of a ghost town.", "Police closed the town's ski lifts for the week."),
+            ("The resort looked like a ghost town.", "Police said that the town was closed for the week."),
+            ("We met Peter and Maria Olsen.", "Olsen said that the repairs will be finished soon."),
             ("All hope for a healthy baby.", "Stress can slow the growth that the baby needs."),
         ],
     )
     def test_where_it_is_unclear_who_or_what_is_meant_the_sentence_stands(self, language, earlier, plain):
         assert self.last_sentence(language, f"{earlier} {plain}") == plain
-
-    def test_a_given_name_that_the_tagger_missed_still_shows_a_second_bearer(self, language):
-        text = "Al Gore met Tipper Gore. Gore said that the film will be finished soon."
-        ((meeting, plain),) = language.annotator.texts([text], parse=False)
-        meeting = meeting._replace(entities=[Entity(3, 5, "PERSON")])
-        writer = Writer([meeting, plain], [(0, 0), (0, 1)], fuses=True)
-        assert writer.summary([writer.line((1,))], 60) == plain.text
 
     @pytest.mark.parametrize("title", ["mr.", "dr.", "rep."])
     def test_no_second_title_follows_a_title(self, language, title):

@@ -68,7 +68,7 @@ class People:
         """Whether there is one full name, and every name or title before the surname is also seen with that."""
         mentions = self.full_mentions[surname]
         given_names = {mention.words(mention.name)[0] for mention in mentions}
-        if len(given_names) > 1 or any(map(_is_a_relative, mentions)):
+        if len(given_names) > 1 or any(map(_is_a_relative, mentions)) or any(map(self._is_shared, mentions)):
             return False
         known_words = set(HONORIFICS)
         for mention in mentions:
@@ -77,14 +77,19 @@ class People:
         is_a_couple = "mrs" in words_before or {"mr", "ms"} <= words_before
         return not is_a_couple and words_before <= {word.rstrip(".") for word in known_words}
 
+    def _is_shared(self, mention: Mention) -> bool:
+        """In "Al and Tipper Gore" the surname is that of both, but not where the first word ends a name itself."""
+        outline, _, name = mention
+        follows_a_name = outline.letters[: name.start].endswith("P&")
+        return follows_a_name and outline.word(name.start - 2) not in self.full_mentions
+
 
 def _names_before(outline: Outline, surname: str) -> Iterator[str]:
-    """In text without capitals, the tagger may take a given name for an adjective. "Al" is even a stop word."""
+    """In text without capitals, the tagger may take a given name for an adjective or an adverb."""
     if surname in outline.words:
         for place, word in enumerate(outline.words[1:]):
             is_no_name = outline.sentence.tags[place].startswith(("V", "NNS", "CD")) or outline.letters[place] == TIME
-            may_be_name = outline.letters[place] == "P" or kind(outline.words[place]) == Kind.CONTENT
-            if word == surname and may_be_name and not is_no_name:
+            if word == surname and kind(outline.words[place]) == Kind.CONTENT and not is_no_name:
                 yield outline.words[place]
 
 
