@@ -16,7 +16,6 @@ from studies import summaries_by
 from topickeep.core.errors import InputError
 from topickeep.core.records import Annotation, Cluster, Entity, Sentence
 from topickeep.summarizers.summpip import SummPip, pipeline
-from topickeep.summarizers.summpip.checked.sources import fit_sentences
 from topickeep.summarizers.summpip.checked.writing import Writer
 from topickeep.summarizers.summpip.detokenizing import spell, tidy
 from topickeep.summarizers.summpip.grouping import partition, spectrum
@@ -27,6 +26,7 @@ from topickeep.summarizers.summpip.word_graph import END, START, Token, WordGrap
 from topickeep.summarizers.summpip.word_vectors import Corpus, WordVectors, from_file
 from topickeep.text.budget import count_words
 from topickeep.text.junk import LeftOut
+from topickeep.text.quotable import quotable
 
 TAGS = {
     "VBD": "attacked hit fell rose was flooded",
@@ -337,11 +337,26 @@ class TestChecked:
             ("A passenger ferry hit a car ferry.", "Tugs pulled the ferry into the harbour at dawn."),
             ("Church President Joseph F. Lee spoke in 1904.", "In 1840 Joseph Lee founded the church in the valley."),
             ("The Associated Press stayed away.", "The app is meant to help the press and the public."),
+            ("The resort had the appearance of a ghost town.", "Police closed the town's ski lifts for the week."),
+            ("The resort looked like a ghost town.", "Police said that the town was closed for the week."),
+            ("We met Peter and Maria Olsen.", "Olsen said that the repairs will be finished soon."),
             ("All hope for a healthy baby.", "Stress can slow the growth that the baby needs."),
         ],
     )
     def test_where_it_is_unclear_who_or_what_is_meant_the_sentence_stands(self, language, earlier, plain):
         assert self.last_sentence(language, f"{earlier} {plain}") == plain
+
+    @pytest.mark.parametrize("title", ["mr.", "dr.", "rep."])
+    def test_no_second_title_follows_a_title(self, language, title):
+        text = f"Former mayor peter walsh opened the fair. The crowd was larger than ever before, {title} walsh said."
+        assert self.last_sentence(language, text).endswith(f"before, {title} peter walsh said.")
+
+    def test_a_byline_is_no_title(self, language):
+        text = "Lucy Bell mayor Peter Walsh opened the fair. The crowd was larger than ever before, Walsh said."
+        ((byline, plain),) = language.annotator.texts([text], parse=False)
+        byline = byline._replace(entities=[Entity(3, 5, "PERSON")])
+        writer = Writer([byline, plain], [(0, 0), (0, 1)], fuses=True)
+        assert writer.summary([writer.line((1,))], 60).endswith("before, Peter Walsh said.")
 
     STORY = (
         "Olsen said that the repairs will be finished before the winter. "
@@ -375,7 +390,7 @@ class TestChecked:
         ]
         cluster = Cluster("c", documents)
         cluster = replace(cluster, annotation=language.annotator.cluster(cluster))
-        (found,), (school,), () = fit_sentences(cluster, LeftOut.of([cluster]))
+        (found,), (school,), () = quotable(cluster, LeftOut.of([cluster]), as_tokens=True)
         assert found.text == "Tom Hale, a boy from Leeds, was found safe on Monday."
         assert (found.words[:2], found.entities[0]) == (["Tom", "Hale"], (0, 2, "PERSON"))
         assert school.text == "The school has stayed open all week."

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from topickeep.summarizers.summpip.checked.phrases import NOUNS, TIME, Graft, Outline
 from topickeep.summarizers.summpip.word_graph import Kind, kind
+from topickeep.text.openings import common_given_names
 
 LONGEST_INTRODUCTION = 18  # tokens
 HONORIFICS = {"mr", "mr.", "mrs", "mrs.", "ms", "ms.", "miss", "dr", "dr."}
+TITLES = HONORIFICS | {"rep", "rep.", "sen", "sen.", "gov", "gov.", "prof", "prof."}
 SPEAKING = {"said", "says", "told", "wrote"}
 BEFORE_A_TITLE = {"", ",", "after", "against", "but", "by", "from", "said", "says", "that", "to", "when", "with"}
 
@@ -66,7 +68,7 @@ class People:
         """Whether there is one full name, and every name or title before the surname is also seen with that."""
         mentions = self.full_mentions[surname]
         given_names = {mention.words(mention.name)[0] for mention in mentions}
-        if len(given_names) > 1 or any(map(_is_a_relative, mentions)):
+        if len(given_names) > 1 or any(map(_is_a_relative, mentions)) or any(map(self._is_shared, mentions)):
             return False
         known_words = set(HONORIFICS)
         for mention in mentions:
@@ -74,6 +76,12 @@ class People:
         words_before = {word.rstrip(".") for outline in self.outlines for word in _names_before(outline, surname)}
         is_a_couple = "mrs" in words_before or {"mr", "ms"} <= words_before
         return not is_a_couple and words_before <= {word.rstrip(".") for word in known_words}
+
+    def _is_shared(self, mention: Mention) -> bool:
+        """In "Al and Tipper Gore" the surname is that of both, but not where the first word ends a name itself."""
+        outline, _, name = mention
+        follows_a_name = outline.letters[: name.start].endswith("P&")
+        return follows_a_name and outline.word(name.start - 2) not in self.full_mentions
 
 
 def _names_before(outline: Outline, surname: str) -> Iterator[str]:
@@ -136,7 +144,7 @@ def _spans(plain: Mention, donor: Mention) -> Iterator[range]:
     after = letters[plain.name.stop :]
     if before == "&" or after[:1] in "&,S":  # A description would seem to be of several people, or be the second.
         return
-    start = donor.title.start if _has_whole_title(donor) else donor.name.start
+    start = donor.title.start if _has_whole_title(donor) and not _follows_a_title(plain) else donor.name.start
     yield range(start, donor.name.stop)
     description = DESCRIPTION.match(donor.outline.letters, donor.name.stop)
     if description and (BEFORE_A_VERB.match(after) or after == ".") and _stands_alone(donor, *description.span()):
@@ -144,10 +152,19 @@ def _spans(plain: Mention, donor: Mention) -> Iterator[range]:
         yield range(start, description.end())
 
 
+def _follows_a_title(mention: Mention) -> bool:
+    """In text without capitals, "mr." is two tokens, and so stands outside the name."""
+    outline, _, name = mention
+    has_dot = outline.word(name.start - 1) == "."
+    return outline.word(name.start - 1 - has_dot) in TITLES
+
+
 def _has_whole_title(mention: Mention) -> bool:
     """Not so in "Secretary of | State Jo Lee", "his | lawyer Jo Lee" or "to | Ohio Jo Lee said"."""
     outline, title, _ = mention
     if not title or outline.word(title.start - 1) not in BEFORE_A_TITLE:
+        return False
+    if outline.words[title.start] in common_given_names():  # A byline has run into the sentence.
         return False
     last = title[-1]
     ends_an_entity = any(end == title.stop and label != "DATE" for _, end, label in outline.sentence.entities)
