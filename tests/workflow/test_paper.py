@@ -1,5 +1,6 @@
 """A finished study's tables and figures on a two-column page, with its own names and with awkward ones."""
 
+import json
 import shutil
 from itertools import combinations
 from xml.etree import ElementTree
@@ -10,8 +11,9 @@ import pytest
 import tex
 from matplotlib.text import Text
 
+import topickeep
 from topickeep.core.errors import InputError
-from topickeep.io.result_csv import read_csv, write_csv
+from topickeep.io.result_csv import read_csv, read_tables, write_csv
 from topickeep.report import latex, paper
 from topickeep.report.figures import COLUMN, PAGE, _fonts
 
@@ -49,17 +51,17 @@ def test_a_studys_own_latex_and_figure_fit_a_page_under_pdflatex(folder, tmp_pat
     marks = "".join(map(chr, range(32, 127)))
     texts.append(latex.table(pd.DataFrame({"System": ["Müller--Łódź λ0.5", "ą ș þ ± ≥", marks]}), marks))
     shutil.copy(folder / "figures/kl.pdf", tmp_path)
-    unshrunk = paper.table(folder).replace(r"\ifdim\width>\linewidth", r"\iffalse").replace("tab:", "again:")
+    unshrunk = topickeep.load(folder).latex().replace(r"\ifdim\width>\linewidth", r"\iffalse").replace("tab:", "again:")
     assert r"\begin{table}" in unshrunk
     assert tex.faults(tmp_path, "pdflatex", [*texts, placed(tmp_path / "kl.pdf"), unshrunk]) == []
 
 
 def test_greek_chinese_and_long_names_fit_a_page_under_lualatex(crowded, tmp_path):
     tex.needs_tex()
-    few = paper.table(crowded, systems=[*AWKWARD, THIRTY[-1], "lead"])
+    few = topickeep.load(crowded).latex(systems=[*AWKWARD, THIRTY[-1], "lead"])
     assert r"\begin{table}" in few
     wordy = latex.table(pd.DataFrame({"摘要": THIRTY, "Than": THIRTY, "Why": THIRTY}), " ".join(AWKWARD))
-    texts = [few, paper.table(crowded, unflagged=True), wordy, latex.paragraph(", ".join(THIRTY))]
+    texts = [few, topickeep.load(crowded).latex(unflagged=True), wordy, latex.paragraph(", ".join(THIRTY))]
     assert tex.faults(tmp_path, "lualatex", texts) == []
 
 
@@ -81,7 +83,7 @@ def drawn_texts(figure, monkeypatch):
 @pytest.mark.filterwarnings("ignore:Glyph")
 @pytest.mark.parametrize("name", paper.figure_names())
 def test_thirty_long_names_are_readable_and_overprint_nothing(crowded, name, monkeypatch):
-    figure = paper.figure(crowded, name)
+    figure = topickeep.load(crowded).figure(name)
     texts = drawn_texts(figure, monkeypatch)
     assert figure.get_figwidth() in (COLUMN, PAGE)
     assert figure.get_figheight() < 24.7 / 2.54
@@ -95,7 +97,7 @@ def test_thirty_long_names_are_readable_and_overprint_nothing(crowded, name, mon
 
 
 def test_in_kl_each_mean_stands_between_its_name_and_its_own_bar(folder, monkeypatch):
-    figure = paper.figure(folder, "kl", metrics=["kl"])
+    figure = topickeep.load(folder).figure("kl", metrics=["kl"])
     [axes] = figure.axes
     texts = drawn_texts(figure, monkeypatch)
     means = read_csv(folder / "leaderboard.csv").query("metric == 'kl'").sort_values("mean")
@@ -116,12 +118,12 @@ def test_an_installed_font_is_found_for_chinese(caplog):
 
 def test_a_figure_drawn_again_is_the_saved_one_and_leaves_matplotlibs_settings_alone(folder, tmp_path):
     with mpl.rc_context({"font.size": 20, "pdf.fonttype": 3}):
-        figure = paper.figure(folder, "lean")
+        figure = topickeep.load(folder).figure("lean")
         figure.settle()
         figure.savefig(tmp_path / "lean.png")
         assert mpl.rcParams["font.size"] == 20
     assert (tmp_path / "lean.png").read_bytes() == (folder / "figures/lean.png").read_bytes()
-    assert paper.table(folder) == (folder / "latex/leaderboard.tex").read_text()
+    assert topickeep.load(folder).latex() == (folder / "latex/leaderboard.tex").read_text()
 
 
 def test_an_svg_keeps_its_text_and_everything_that_it_refers_to(folder):
@@ -144,5 +146,6 @@ def test_an_svg_keeps_its_text_and_everything_that_it_refers_to(folder):
     ],
 )
 def test_a_choice_that_cannot_be_drawn_is_refused(folder, name, choices, message):
+    settings = json.loads((folder / "figures/settings.json").read_text())
     with pytest.raises(InputError, match=message):
-        paper.figure(folder, name, **choices)
+        paper.figure(read_tables(folder.glob("*.csv")), settings, name, **choices)

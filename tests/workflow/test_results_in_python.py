@@ -140,6 +140,15 @@ def test_the_results_of_release_0_2_open():
     assert re.search(r"kl \(lower is better, n = 6\)\n  lead +0.0017  \[0.0012, 0.0023\]  1–6", repr(results))
     assert "KL divergence" in results._repr_html_()
     assert results.figure("scores", metrics="kl").axes
+    with pytest.raises(InputError, match=r"lack comparisons\.csv"):  # This copy has only some of the files.
+        results.latex()
+
+
+def test_a_table_needs_none_of_the_files_that_release_0_2_lacked(folder):
+    expected = topickeep.load(folder).latex(["kl", "rouge2"])
+    for name in "metrics.csv", "figures/settings.json":
+        (folder / "news" / name).unlink()
+    assert topickeep.load(folder).latex(["kl", "rouge2"]) == expected
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def _from_table(table: "pd.DataFrame") -> "Scores":
             # Paired tests need one order of clusters, which the table may have lost.
             score = Score.of(dict(sorted(values.items())), signature, measure)
             without_seeds.add(metric)
-        scores.setdefault(system, {})[metric] = score
+        scores.setdefault(str(system), {})[metric] = score
     _drop_seeds(scores, without_seeds)
     return scores
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 NEEDED = ["leaderboard.csv", "scores.parquet", "summaries.parquet"]
 SIGNS_OF_A_DATASET = [*NEEDED, "coherence.csv"]
+SETTINGS = "figures/settings.json"
 RUN_AGAIN = "Run the study again: it goes on from where it stopped."
 
 
@@ -71,7 +72,6 @@ def _dataset_folders(results: Path, published: list[Path] | None) -> list[Path]:
 
 def _read_dataset(folder: Path, published: list[Path] | None) -> "DatasetTables":
     from topickeep.api.dataset_tables import DatasetTables, assumed_settings, known_measures, metrics_table
-    from topickeep.report.paper import SETTINGS
 
     dataset = folder.resolve().name
     if missing := [file for file in NEEDED if not (folder / file).is_file()]:

@@ -1,9 +1,6 @@
 """What `run`, `load` and `compare` return."""
 
-import json
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -16,7 +13,7 @@ from topickeep.config.plugins import listed
 from topickeep.core import plugins
 from topickeep.core.errors import InputError, suggest
 from topickeep.core.notes import quoted
-from topickeep.io.result_csv import write_csv
+from topickeep.report import paper
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -65,9 +62,7 @@ class Results:
     @property
     def figure_names(self) -> list[str]:
         """The figures that can be drawn from these tables."""
-        needs = {
-            name: plugins.declared(f"report.figures.{name}", "TABLES") for name in plugins.modules_in("report.figures")
-        }
+        needs = {name: plugins.declared(f"report.figures.{name}", "TABLES") for name in paper.figure_names()}
         return [name for name, tables in needs.items() if all(part.can_draw(name, tables) for part in self._parts)]
 
     def table(self, name: str) -> pd.DataFrame:
@@ -90,24 +85,20 @@ class Results:
 
         `metrics` chooses the panels of "scores", `systems` the rows, and `width` the size in a two-column paper.
         """
-        from topickeep.report import paper
-
         if name not in self.figure_names:
             raise InputError(f"these results have no figure '{name}'. {suggest(name, self.figure_names)}")
-        with self._as_folder() as folder:
-            return paper.figure(folder, name, _metrics(metrics), _systems(systems), width)
+        part = self._only_part()
+        return paper.figure(part.tables, part.settings, name, _metrics(metrics), _systems(systems), width)
 
     def latex(self, metrics: Names = None, systems: Names = None, unflagged: bool = False) -> str:
         """The main table for a paper, with the best system and its ties in bold, a caption and a label.
 
         By default it has every system, and as many metrics as fit a column. `unflagged` leaves out clusters with junk.
         """
-        from topickeep.report import paper
-
         if unflagged and "leaderboard_unflagged" not in self.table_names:
             raise InputError("unflagged: these results do not say which clusters have junk. A study's do.")
-        with self._as_folder() as folder:
-            return paper.table(folder, _metrics(metrics), _systems(systems), unflagged)
+        part = self._only_part()
+        return paper.table(part.tables, part.settings, _metrics(metrics), _systems(systems), unflagged)
 
     def text(self, metrics: Names = None) -> str:
         """Each metric's means, intervals, ranks and ties, as `topickeep score` prints them."""
@@ -131,27 +122,12 @@ class Results:
     def _ipython_key_completions_(self) -> list[str]:
         return self.datasets
 
-    @contextmanager
-    def _as_folder(self) -> Iterator[Path]:
-        """The tables as they were read. The results folder may have changed since, and `compare` has none."""
-        from topickeep.report.paper import SETTINGS
-
+    def _only_part(self) -> DatasetTables:
         if len(self._parts) > 1:
             raise InputError(
                 f"choose one of the datasets {quoted(self.datasets)}, as in results['{self.datasets[0]}']."
             )
-        (part,) = self._parts
-        tables = {"leaderboard_unflagged": part.tables["leaderboard"]} | part.tables
-        with tempfile.TemporaryDirectory(prefix="topickeep-") as temporary:
-            folder = Path(temporary)
-            for name in tables.keys() - {"scores", "summaries", "dropped", "remarks", "explanations"}:
-                write_csv(folder / f"{name}.csv", tables[name])
-            (folder / SETTINGS).parent.mkdir()
-            (folder / SETTINGS).write_text(json.dumps(part.settings), encoding="utf-8")
-            try:
-                yield folder
-            except InputError as error:
-                raise InputError(str(error).replace(f"{folder}/", "")) from None
+        return self._parts[0]
 
 
 def _metrics(names: Names) -> list[str] | None:
