@@ -3,12 +3,13 @@
 import textwrap
 import unicodedata
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from topickeep.analysis.stats import FEWEST_CLUSTERS
 from topickeep.report.standings import Results, Standings
+from topickeep.report.tables.cells import rank_range
 
 WIDTH = 80
 WIDEST_NAME = 32  # A longer name gets a line of its own.
@@ -61,17 +62,16 @@ def lines_of(tables: Results, metric: str) -> list[Line]:
         board = board.assign(mean=board["mean"].fillna(board.own_mean))
     pairs = tables.get("comparisons", pd.DataFrame(columns=["metric", "system", "other", "verdict", "clusters"]))
     standings = Standings.within(board, pairs[pairs.clusters == "all"], tables["metrics"], metric)
-    ties = standings.pairs[standings.pairs.verdict == "tie"]
-    tied_pairs = set(map(frozenset, zip(ties.system, ties.other, strict=True)))
     rows = standings.rows
     if not direction(tables, metric):  # No order is better, so the systems keep theirs.
         rows = rows.loc[[system for system in board.system.unique() if system in rows.index]]
     lines = []
     for system, row in rows.iterrows():
-        tied = [str(other) for other in rows.index if frozenset([system, other]) in tied_pairs]
+        tied = standings.those(rows.index, "tie", system)
         names = "all" if len(tied) == len(rows) - 1 > 1 else ", ".join(tied)
         interval = "" if pd.isna(row.low) else f"[{row.low:.4f}, {row.high:.4f}]"
-        lines.append(Line(str(system), f"{row['mean']:.4f}", interval, _rank(row), names and f"ties {names}"))
+        rank = rank_range(row.rank_from, row.rank_to)
+        lines.append(Line(system, f"{row['mean']:.4f}", interval, rank, names and f"ties {names}"))
     return lines
 
 
@@ -82,12 +82,6 @@ def direction(tables: Results, metric: str) -> str:
 def _clusters(tables: Results, metric: str) -> str:
     board = tables["leaderboard"]
     return f"{board.n[board.metric == metric].max():,}"
-
-
-def _rank(row: Any) -> str:
-    if pd.isna(row.rank_from):
-        return ""
-    return f"{row.rank_from:.0f}" if row.rank_from == row.rank_to else f"{row.rank_from:.0f}–{row.rank_to:.0f}"
 
 
 def _laid_out(blocks: "list[list[str | Line]]") -> str:

@@ -56,7 +56,7 @@ def _html_table(part: DatasetTables) -> str:
         (titles[part.ranked_by], [f"{line.mean} {line.interval}".replace(" ", NO_BREAK) for line in lines]),
     ]
     for metric in _other_metrics(part):
-        means = board[board.metric == metric].set_index("system")["mean"].rename(str)
+        means = board[board.metric == metric].set_index("system")["mean"]
         form = ",.0f" if metric == "words" else ".4f"
         values = [means.get(line.name) for line in lines]
         columns.append((titles[metric], ["" if pd.isna(value) else format(value, form) for value in values]))

@@ -10,13 +10,12 @@ from topickeep.analysis.stats import LEVEL
 from topickeep.report import latex
 from topickeep.report.latex.layout import COLUMN, Heading, Layout, is_narrow
 from topickeep.report.standings import Results, Standings, best_first, ranking_metric
+from topickeep.report.tables.cells import NOTABLE_COUNT, SHARES
 from topickeep.report.wording import clusters, listed
 
 SHORT_TITLES = {"kl": "KL", "js": "JS", "kl_equal_length": "KL, equal length", "kl_excess": "Excess KL"}
 OVERLAP = re.compile(r"(rouge[A-Z\d]\w*?|be)(_recall|_precision)?")
-SHARES = {"copy_rate", "junk_rate", "input_kept"}
 NO_SCORE = "–"
-NOTABLE_COUNT = 0.01  # A cell is starred if its number of clusters differs from its column's by this share.
 
 
 def main_table(

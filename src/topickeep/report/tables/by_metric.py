@@ -7,13 +7,12 @@ from typing import Any, Self
 import pandas as pd
 
 from topickeep.report.standings import Results, Standings, ranking_metric
-from topickeep.report.tables.cells import Shown, rank_range
+from topickeep.report.tables.cells import SHARES, Shown, rank_range
 from topickeep.report.tables.leaderboard import UNEQUAL_BUDGETS, with_other_counts
 from topickeep.report.tables.wide import role
 from topickeep.report.wording import clusters, with_interval
 
 BOARDS = {"all": "leaderboard", "unflagged": "leaderboard_unflagged"}
-SHARES = "copy_rate", "junk_rate", "input_kept", "no_known_word", "covers_first", "covers_second", "covers_later"
 FORMS = {"words": ".0f"} | dict.fromkeys(SHARES, ".1%")
 DIRECTIONS = {True: "Higher is better.", False: "Lower is better.", None: "It only describes, so it gives no ranks."}
 

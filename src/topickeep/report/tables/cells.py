@@ -5,6 +5,8 @@ from typing import NamedTuple
 import pandas as pd
 
 SMALLEST_P = 0.001  # A smaller p-value is written as being below this.
+NOTABLE_COUNT = 0.01  # A mean gives its own number of clusters if that differs from its neighbours' by this share.
+SHARES = "copy_rate", "junk_rate", "input_kept", "no_known_word", "covers_first", "covers_second", "covers_later"
 
 
 class Shown(NamedTuple):

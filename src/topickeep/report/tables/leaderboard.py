@@ -6,12 +6,11 @@ from typing import Any
 import pandas as pd
 
 from topickeep.report.standings import Results, ranking_metric
-from topickeep.report.tables.cells import Column, Shown, formatted, metric_cells, rank_range
+from topickeep.report.tables.cells import NOTABLE_COUNT, Column, Shown, formatted, metric_cells, rank_range
 from topickeep.report.tables.wide import wide
 from topickeep.report.wording import with_interval
 from topickeep.topics.measures import DIVERGENCE_MEASURES
 
-NOTABLE_COUNT = 0.01  # A cell gives its own number of clusters if that differs from its row's by this share.
 UNEQUAL_BUDGETS = "The budgets differ, so ranks compare lengths as well as systems."
 # Only a study that varies them has these.
 SWEEP_COLUMNS = {"word_budget": Column("Budget", ".0f"), "pooled_runs": Column("Runs", ".0f")}
