@@ -325,6 +325,18 @@ def test_the_opening_counts_the_systems_that_it_has_no_room_to_name():
     assert against_random.endswith("6 systems do better; low does worse.")
 
 
+def test_the_opening_says_when_even_its_leader_only_ties_with_random_sentences():
+    first, against_random, _ = opening(kept(low=0.5, **{f"s{number}": 0.8 for number in range(4)}))
+    leader = re.search(r"s\d", first)[0]
+    assert against_random.endswith(f"no system does better: {leader} and 3 others tie with them; low does worse.")
+
+
+def test_the_opening_says_when_its_leader_aims_at_the_score():
+    systems = {"a": "keeper, with its defaults", "b": "lexrank"}
+    assert "a picks its sentences for their topics" in " ".join(opening(kept(a=0.9, b=0.7), systems=systems))
+    assert "picks its sentences" not in " ".join(opening(kept(a=0.7, b=0.9), systems=systems))
+
+
 def test_the_opening_says_when_another_metric_beats_its_leader():
     def by_kl(a, b):
         return " ".join(opening(scores_of({"a": {"topics_kept": 0.9, "kl": a}, "b": {"topics_kept": 0.7, "kl": b}})))

@@ -62,9 +62,13 @@ def _truth_unchecked(board: pd.DataFrame, families: pd.DataFrame) -> Iterator[st
         )
 
 
+def keepers_among(systems: dict[str, str]) -> list[str]:
+    """`systems` has each label's description, which opens with its method."""
+    return [label for label, description in systems.items() if description.startswith("keeper,")]
+
+
 def _chosen_for_the_metrics(systems: dict[str, str]) -> Iterator[str]:
-    keepers = [label for label, description in systems.items() if description.startswith("keeper,")]
-    if keepers:
+    if keepers := keepers_among(systems):
         yield (
             f"The summaries of {listed(keepers)} are chosen for their topics and important words, the two things "
             "measured here, though under other topic models than these. Read them before preferring them."

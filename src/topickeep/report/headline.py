@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from topickeep.analysis.stats import FEWEST_CLUSTERS
+from topickeep.report.cautions import keepers_among
 from topickeep.report.rankings import OPENINGS, is_tested, near_the_top
 from topickeep.report.standings import Results, Standings, ranking_metric
 from topickeep.report.wording import clusters, counted, difference, listed
@@ -35,6 +36,8 @@ def headline(results: Results, about: dict[str, Any]) -> list[str]:
         if about["rivals"]:
             yield from _against_random(standings, systems, about["baselines"])
         yield from _missing_clusters(standings)
+        if metric in TOPIC_MEASURES and systems[0] in keepers_among(about["systems"]):
+            yield f"Note that {systems[0]} picks its sentences for their topics, which is what this score rewards."
         yield from _slight_lead(standings, systems)
         yield from _dissent(results, metric, systems)
         yield from _gold(standings, about["gold"])
@@ -71,10 +74,15 @@ def _against_random(standings: Standings, systems: list[str], baselines: dict[st
             clauses.append(f"every system {singular}")
         elif _fit(group):
             clauses.append(f"{listed(group)} {plural if len(group) > 1 else singular}")
+        elif systems[0] in group and verdict != "better":  # A count alone would hide this of the leader.
+            others = f" and {counted(len(group) - 1, 'other', 'others')}" if len(group) > 1 else ""
+            clauses.append(f"{systems[0]}{others} {plural if others else singular}")
         elif group:
             clauses.append(counted(len(group), f"system {singular}", f"systems {plural}"))
+    none_is_better = {verdicts.get(system) for system in systems} == {"tie", "worse"}
+    upshot = "no system does better: " if none_is_better else ""
     if clauses:
-        yield f"Against sentences picked at random from the sources, {'; '.join(clauses)}."
+        yield f"Against sentences picked at random from the sources, {upshot}{'; '.join(clauses)}."
 
 
 def _missing_clusters(standings: Standings) -> Iterator[str]:
