@@ -143,7 +143,10 @@ def test_the_explorer_follows_its_link_through_back_and_reload(visit, finished):
     name = next(word for word in stories(24)[9].documents[0].split() if re.fullmatch("([^aeiou][aiou]){4}", word))
     page.fill("[name=q]", name.upper())
     expect(page.locator(".hit").first).to_have_text(name)
-    assert "s9" in page.locator("[name=cluster] option").evaluate_all("all => all.map(option => option.value)")
+    about_it = {cluster.id for cluster in stories(24) if name in " ".join([*cluster.documents, *cluster.references])}
+    found = page.locator("[name=cluster] option").evaluate_all("all => all.map(option => option.value)")
+    assert "s9" in found
+    assert set(found) == about_it
     page.go_back()
     expect_view("lexrank", "s3")
     visit(finished, "dataset=gone&view=explorer&system=gone&cluster=gone&order=gone")

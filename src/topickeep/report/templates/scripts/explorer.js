@@ -2,6 +2,7 @@
 
 // The sign that puts the worst first.
 const ORDERS = { faithfulness: 1, topics_kept: 1, kl: -1, content_kept: 1, facts_kept: 1, junk_rate: -1 };
+const UNRELATED = "other_cluster"; // Its summary is about another story, so a search skips it.
 
 function showExplorer(view, { explorer }, state) {
   const control = (name) => view.querySelector(`[name=${name}]`);
@@ -39,7 +40,8 @@ function showExplorer(view, { explorer }, state) {
 function matching(clusters, query) {
   if (!query.trim()) return clusters;
   const pattern = patternFor(query);
-  const textsOf = (cluster) => [cluster.id, ...[...cluster.documents, ...cluster.summaries].map((text) => text.parts.join(""))];
+  const ownSummaries = (cluster) => cluster.summaries.filter((summary) => summary.system !== UNRELATED);
+  const textsOf = (cluster) => [cluster.id, ...[...cluster.documents, ...ownSummaries(cluster)].map((text) => text.parts.join(""))];
   return clusters.filter((cluster) => textsOf(cluster).some((text) => text.search(pattern) >= 0));
 }
 
