@@ -77,7 +77,7 @@ def study(scores, rank_by="topics_kept", rows=None, **facts):
             write_csv(Path(folder, f"{name}.csv"), table)
         results = read_tables(Path(folder).iterdir())
     about = {"rivals": rivals, "controls": CONTROLS, "rank_by": rank_by, "equal_words": 100, "gold": "reference"}
-    about |= {"budgets": {}, "run_counts": {}, "baselines": dict.fromkeys(scores, "random")}
+    about |= {"systems": {}, "budgets": {}, "run_counts": {}, "baselines": dict.fromkeys(scores, "random")}
     return results, about | {"dataset": "news", "chosen_metrics": ["rouge2"]} | facts
 
 
