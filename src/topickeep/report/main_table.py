@@ -100,7 +100,7 @@ def _cells(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.DataFrame
     for metric, values in means.items():
         stars = ["*" if starred else "" for starred in is_starred[metric]]
         columns.append([number + star for number, star in zip(_numbers(metric, values), stars, strict=True)])
-    return pd.DataFrame(zip(*columns, strict=True), columns=pd.Index(headings, tupleize_cols=False))
+    return pd.DataFrame(zip(*columns, strict=True), columns=pd.Index(headings, tupleize_cols=False), dtype=object)
 
 
 def _is_percentage(metric: str) -> bool:

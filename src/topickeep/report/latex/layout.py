@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import pandas as pd
@@ -40,7 +41,7 @@ class Layout:
     @classmethod
     def _within(cls, texts: pd.DataFrame, room: float) -> Self:
         wrap_widths = _wrap_widths(texts, room)
-        lines = [max(map(_line_count, row, wrap_widths)) for row in texts.itertuples(index=False)]
+        lines = [max(map(_line_count, row, wrap_widths)) for row in texts.to_numpy().tolist()]
         return cls(room, _numeric_columns(texts), wrap_widths, lines)
 
     def parts(self) -> list[range]:
@@ -64,11 +65,17 @@ def heading_lines(heading: Heading) -> list[str]:
     return [line for part in parts for line in re.findall(".{1,14}", part)] or [""]
 
 
+def _columns(texts: pd.DataFrame) -> list[list[str]]:
+    """Lists are many times quicker to go through than a DataFrame's columns."""
+    return list(texts.to_numpy().T.tolist())
+
+
 def _numeric_columns(texts: pd.DataFrame) -> list[bool]:
     """The first column names the rows, even where those names are numbers."""
-    return [place > 0 and all(map(NUMBER.fullmatch, column)) for place, (_, column) in enumerate(texts.items())]
+    return [place > 0 and all(map(NUMBER.fullmatch, column)) for place, column in enumerate(_columns(texts))]
 
 
+@lru_cache(maxsize=4096)  # The same names are measured for every table and every trial of its columns.
 def _ems(text: str) -> float:
     return sum(map(_character_ems, text))
 
@@ -84,7 +91,7 @@ def _character_ems(character: str) -> float:
 def _widths(texts: pd.DataFrame, wrapped: bool) -> list[float]:
     """Each column's width with its gap. If `wrapped`, the columns of text are as narrow as they may get."""
     widths = []
-    for (heading, column), is_numeric in zip(texts.items(), _numeric_columns(texts), strict=True):
+    for heading, column, is_numeric in zip(texts.columns, _columns(texts), _numeric_columns(texts), strict=True):
         width = max(map(_ems, column), default=0)
         if wrapped and not is_numeric:
             width = min(width, NARROWEST_TEXT if width < 3 * NARROWEST_TEXT else NARROWEST_LONG_TEXT)

@@ -29,10 +29,11 @@ def table(
     (group, title) stand under their group's name. Long texts wrap, and a table that is still too wide shrinks.
     One that is too long for a page continues in further floats.
     """
-    texts = cells.astype(object).where(cells.notna(), "").map(str)
+    by_row = [["" if pd.isna(cell) else str(cell) for cell in row] for row in cells.to_numpy(dtype=object)]
+    texts = pd.DataFrame(by_row, columns=cells.columns, dtype=object)
     layout = Layout.of(texts)
     rows = []
-    for row, values in enumerate(texts.itertuples(index=False)):
+    for row, values in enumerate(by_row):
         columns = enumerate(zip(values, layout.is_numeric, layout.wrap_widths, strict=True))
         rows.append(_row(_cell(*cell, is_bold=(row, column) in bold) for column, cell in columns))
 
