@@ -67,6 +67,16 @@ def test_the_best_system_and_its_ties_are_bold_and_gold_and_the_controls_stand_a
     assert r"\begin{table}" in table
 
 
+def test_the_kinds_of_rouge_share_one_heading_when_one_of_them_ranks():
+    tables = results()
+    for name, table in tables.items():
+        copied = table[table.metric == "rouge2"].replace({"rouge2": "rouge1", "ROUGE-2": "ROUGE-1"})
+        tables[name] = pd.concat([table, copied])
+    table = main_table(tables, ABOUT | {"rank_by": "rouge2", "chosen_metrics": ["rouge1", "rouge2"]})
+    assert r"\multicolumn{1}{c}{} & \multicolumn{2}{c}{ROUGE} & \multicolumn{2}{c}{}" in table
+    assert body(table)[0] == r"a & \textbf{44.0} & \textbf{44.0} & \textbf{0.900} & 0.300 \\"
+
+
 def test_bold_is_among_the_chosen_systems():
     table = main_table(results(), ABOUT, ["rouge2", "kl"], ["b", "c"])
     assert body(table) == [r"b & \textbf{5.0} & 0.200 \\", r"c & \textbf{12.0} & \textbf{0.100} \\"]

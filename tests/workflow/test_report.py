@@ -100,7 +100,11 @@ def test_the_board_ranks_sorts_and_saves_by_any_metric(visit, finished):
 
     rows = list(csv.DictReader(saved(page, "[data-table=leaderboard]", "CSV").splitlines()))
     assert [float(row["KL divergence high"]) for row in rows] == pytest.approx(board.high.tolist(), abs=0.0005)
-    assert r"other\_cluster" in saved(page, "[data-table=leaderboard]", "LaTeX")
+    table = saved(page, "[data-table=leaderboard]", "LaTeX")
+    assert r"other\_cluster" in table
+    best = board[board.system.isin(["lexrank", "theirs"])].iloc[0]
+    assert f"\\midrule\n{best.system} & \\textbf{{{best['mean']:.3f}}} &" in table
+    assert r"\begin{table}" in table
 
     for order in "ascending", "descending":
         page.get_by_role("button", name="KL divergence").click()

@@ -24,6 +24,7 @@ def main_table(
     metrics: Sequence[str] | None = None,
     systems: Sequence[str] | None = None,
     unflagged: bool = False,
+    label: str = "",
 ) -> str:
     """LaTeX from the tables `leaderboard`, `metrics` and `comparisons`.
 
@@ -68,7 +69,7 @@ def main_table(
     table = latex.table(
         _cells(means[shown], is_starred, measures),
         " ".join(caption),
-        label=f"tab:{about['dataset']}-leaderboard{'_unflagged' if unflagged else ''}",
+        label=label or f"tab:{about['dataset']}-leaderboard{'_unflagged' if unflagged else ''}",
         bold=bold,
         rules_above={len(rivals), len(rivals) + len(gold)},
     )
@@ -89,9 +90,17 @@ def _those_that_fit(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.
     metrics: list[str] = means.columns.tolist()
     shown = metrics[:1]
     for metric in metrics[1:]:
-        if is_narrow(_cells(means[[*shown, metric]], is_starred, measures)):
-            shown.append(metric)
-    return shown if Layout.of(_cells(means[shown], is_starred, measures)).room == COLUMN else metrics
+        widened = _rouges_together([*shown, metric])
+        if is_narrow(_cells(means[widened], is_starred, measures)):
+            shown = widened
+    fits = Layout.of(_cells(means[shown], is_starred, measures)).room == COLUMN
+    return shown if fits else _rouges_together(metrics)
+
+
+def _rouges_together(metrics: list[str]) -> list[str]:
+    """They share a heading, so they all stand where the first does."""
+    rouges = [metric for metric in metrics if metric.startswith("rouge")]
+    return sorted(metrics, key=lambda metric: metrics.index(rouges[0] if metric in rouges else metric))
 
 
 def _cells(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:

@@ -12,6 +12,7 @@ import jinja2
 
 from topickeep.report import findings, latex, methods, overview
 from topickeep.report.headline import headline
+from topickeep.report.main_table import main_table
 from topickeep.report.spreadsheet import as_csv
 from topickeep.report.standings import Results, ranking_metric
 from topickeep.report.tables.audit import source_audit
@@ -33,7 +34,7 @@ def section(results: Results, about: dict[str, Any], figures: dict[str, Path], e
     tables = {name: shown for name, shown in tables.items() if len(shown.cells)}
     contents = {
         "rankedBy": ranked_by,
-        "boards": {subset: _by_metric(boards[subset]) for subset in boards},
+        "boards": {subset: _by_metric(boards[subset], results) for subset in boards},
         "tables": {name: _table(shown, f"{about['dataset']}-{name}") for name, shown in tables.items()},
         "figures": {name: path.read_text(encoding="utf-8") for name, path in figures.items()},
         "explorer": explorer,
@@ -55,21 +56,30 @@ def section(results: Results, about: dict[str, Any], figures: dict[str, Path], e
     }
 
 
-def _by_metric(boards: Boards) -> dict[str, dict[str, Any]]:
+def _by_metric(boards: Boards, results: Results) -> dict[str, dict[str, Any]]:
     prefix = f"{boards.about['dataset']}-{boards.subset}"
     return {
         metric: {
             "title": boards.titles[metric],
             "higherIsBetter": boards.higher_is_better[metric],
             "points": boards.points(metric),
-            "leaderboard": _table(boards.table(metric), f"{prefix}-{metric}"),
+            "leaderboard": _leaderboard(boards, results, metric, f"{prefix}-{metric}"),
             "neighbours": _table(neighbours_table(standings, boards.titles[metric]), f"{prefix}-{metric}-pairs"),
         }
         for metric, standings in boards.standings.items()
     }
 
 
-def _table(shown: Shown, label: str) -> dict[str, Any]:
+def _leaderboard(boards: Boards, results: Results, metric: str, label: str) -> dict[str, Any]:
+    """Its LaTeX is the paper's main table, ranked by this metric. One that only describes has no such table."""
+    shown = boards.table(metric)
+    if shown.cells.empty or boards.higher_is_better[metric] is None:
+        return _table(shown, label)
+    about = boards.about | {"rank_by": metric}
+    return _table(shown, label, main_table(results, about, unflagged=boards.subset != "all", label=f"tab:{label}"))
+
+
+def _table(shown: Shown, label: str, tex: str = "") -> dict[str, Any]:
     """A table as it is shown, and as the files that it can be saved as."""
     if shown.cells.empty:
         return {"caption": "There is nothing to compare here.", "columns": [], "rows": []}
@@ -78,7 +88,7 @@ def _table(shown: Shown, label: str) -> dict[str, Any]:
         "columns": shown.cells.columns.tolist(),
         "rows": shown.cells.to_numpy().tolist(),
         "csv": as_csv(shown.cells),
-        "tex": latex.table(shown.cells, shown.caption, label=f"tab:{label}"),
+        "tex": tex or latex.table(shown.cells, shown.caption, label=f"tab:{label}"),
     }
 
 
