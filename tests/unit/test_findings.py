@@ -328,7 +328,8 @@ def test_the_opening_counts_the_systems_that_it_has_no_room_to_name():
 def test_the_opening_says_when_even_its_leader_only_ties_with_random_sentences():
     first, against_random, _ = opening(kept(low=0.5, **{f"s{number}": 0.8 for number in range(4)}))
     leader = re.search(r"s\d", first)[0]
-    assert against_random.endswith(f"no system does better: {leader} and 3 others tie with them; low does worse.")
+    assert "no system does measurably better" in against_random
+    assert against_random.endswith(f"measurably better: {leader} and 3 others tie with them; low does worse.")
 
 
 def test_the_opening_says_when_its_leader_aims_at_the_score():

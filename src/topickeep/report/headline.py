@@ -80,7 +80,7 @@ def _against_random(standings: Standings, systems: list[str], baselines: dict[st
         elif group:
             clauses.append(counted(len(group), f"system {singular}", f"systems {plural}"))
     none_is_better = {verdicts.get(system) for system in systems} == {"tie", "worse"}
-    upshot = "no system does better: " if none_is_better else ""
+    upshot = "no system does measurably better: " if none_is_better else ""
     if clauses:
         yield f"Against sentences picked at random from the sources, {upshot}{'; '.join(clauses)}."
 
