@@ -1,7 +1,7 @@
 """The table for a paper: a row for each system and a column for each metric, within one column of the page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -25,10 +25,12 @@ def main_table(
     systems: Sequence[str] | None = None,
     unflagged: bool = False,
     label: str = "",
+    standings: Mapping[str, Standings] | None = None,
 ) -> str:
     """LaTeX from the tables `leaderboard`, `metrics` and `comparisons`.
 
     Without `metrics`, it has as many of the study's as fit a column. Without `systems`, it has all, the best first.
+    A caller that writes many tables saves time by passing each metric's `standings` on the same clusters.
     """
     board = results["leaderboard_unflagged" if unflagged else "leaderboard"]
     measures = results["metrics"].set_index("metric")
@@ -51,12 +53,14 @@ def main_table(
     shown = _those_that_fit(means, is_starred, measures) if metrics is None else wanted
     names = {metric: _name(heading) for metric, heading in _headings(shown, measures).items()}
 
-    pairs = results["comparisons"]
-    pairs = pairs[pairs.clusters == ("unflagged" if unflagged else "all")]
+    if standings is None:
+        pairs = results["comparisons"]
+        pairs = pairs[pairs.clusters == ("unflagged" if unflagged else "all")]
+        standings = {metric: Standings.within(board, pairs, results["metrics"], metric) for metric in shown}
     bold = {
         (rows.index(system), column)
         for column, metric in enumerate(shown, start=1)
-        for system in best_and_ties(Standings.within(board, pairs, results["metrics"], metric), rivals)
+        for system in best_and_ties(standings[metric], rivals)
     }
     subset = ", without flagged clusters" if unflagged else ""
     caption = [

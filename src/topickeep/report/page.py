@@ -76,7 +76,9 @@ def _leaderboard(boards: Boards, results: Results, metric: str, label: str) -> d
     if shown.cells.empty or boards.higher_is_better[metric] is None:
         return _table(shown, label)
     about = boards.about | {"rank_by": metric}
-    return _table(shown, label, main_table(results, about, unflagged=boards.subset != "all", label=f"tab:{label}"))
+    is_unflagged = boards.subset == "unflagged"
+    tex = main_table(results, about, unflagged=is_unflagged, label=f"tab:{label}", standings=boards.standings)
+    return _table(shown, label, tex)
 
 
 def _table(shown: Shown, label: str, tex: str = "") -> dict[str, Any]:
