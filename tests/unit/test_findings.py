@@ -77,7 +77,7 @@ def study(scores, rank_by="topics_kept", rows=None, **facts):
             write_csv(Path(folder, f"{name}.csv"), table)
         results = read_tables(Path(folder).iterdir())
     about = {"rivals": rivals, "controls": CONTROLS, "rank_by": rank_by, "equal_words": 100, "gold": "reference"}
-    about |= {"budgets": {}, "run_counts": {}, "baselines": dict.fromkeys(scores, "random")}
+    about |= {"systems": {}, "budgets": {}, "run_counts": {}, "baselines": dict.fromkeys(scores, "random")}
     return results, about | {"dataset": "news", "chosen_metrics": ["rouge2"]} | facts
 
 
@@ -323,6 +323,19 @@ def test_the_opening_counts_the_systems_that_it_has_no_room_to_name():
     first, against_random, _ = opening(kept(low=0.5, **{f"s{number}": 0.9 for number in range(6)}))
     assert first.endswith("but ties with 5 others.")
     assert against_random.endswith("6 systems do better; low does worse.")
+
+
+def test_the_opening_says_when_even_its_leader_only_ties_with_random_sentences():
+    first, against_random, _ = opening(kept(low=0.5, **{f"s{number}": 0.8 for number in range(4)}))
+    leader = re.search(r"s\d", first)[0]
+    assert "no system does measurably better" in against_random
+    assert against_random.endswith(f"measurably better: {leader} and 3 others tie with them; low does worse.")
+
+
+def test_the_opening_says_when_its_leader_aims_at_the_score():
+    systems = {"a": "keeper, with its defaults", "b": "lexrank"}
+    assert "a picks its sentences for their topics" in " ".join(opening(kept(a=0.9, b=0.7), systems=systems))
+    assert "picks its sentences" not in " ".join(opening(kept(a=0.7, b=0.9), systems=systems))
 
 
 def test_the_opening_says_when_another_metric_beats_its_leader():

@@ -100,7 +100,11 @@ def test_the_board_ranks_sorts_and_saves_by_any_metric(visit, finished):
 
     rows = list(csv.DictReader(saved(page, "[data-table=leaderboard]", "CSV").splitlines()))
     assert [float(row["KL divergence high"]) for row in rows] == pytest.approx(board.high.tolist(), abs=0.0005)
-    assert r"other\_cluster" in saved(page, "[data-table=leaderboard]", "LaTeX")
+    table = saved(page, "[data-table=leaderboard]", "LaTeX")
+    assert r"other\_cluster" in table
+    best = board[board.system.isin(["lexrank", "theirs"])].iloc[0]
+    assert f"\\midrule\n{best.system} & \\textbf{{{best['mean']:.3f}}} &" in table
+    assert r"\begin{table}" in table
 
     for order in "ascending", "descending":
         page.get_by_role("button", name="KL divergence").click()
@@ -143,7 +147,10 @@ def test_the_explorer_follows_its_link_through_back_and_reload(visit, finished):
     name = next(word for word in stories(24)[9].documents[0].split() if re.fullmatch("([^aeiou][aiou]){4}", word))
     page.fill("[name=q]", name.upper())
     expect(page.locator(".hit").first).to_have_text(name)
-    assert "s9" in page.locator("[name=cluster] option").evaluate_all("all => all.map(option => option.value)")
+    about_it = {cluster.id for cluster in stories(24) if name in " ".join([*cluster.documents, *cluster.references])}
+    found = page.locator("[name=cluster] option").evaluate_all("all => all.map(option => option.value)")
+    assert "s9" in found
+    assert set(found) == about_it
     page.go_back()
     expect_view("lexrank", "s3")
     visit(finished, "dataset=gone&view=explorer&system=gone&cluster=gone&order=gone")

@@ -1,7 +1,7 @@
 """The table for a paper: a row for each system and a column for each metric, within one column of the page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,13 +10,12 @@ from topickeep.analysis.stats import LEVEL
 from topickeep.report import latex
 from topickeep.report.latex.layout import COLUMN, Heading, Layout, is_narrow
 from topickeep.report.standings import Results, Standings, best_first, ranking_metric
+from topickeep.report.tables.cells import NOTABLE_COUNT, SHARES
 from topickeep.report.wording import clusters, listed
 
 SHORT_TITLES = {"kl": "KL", "js": "JS", "kl_equal_length": "KL, equal length", "kl_excess": "Excess KL"}
 OVERLAP = re.compile(r"(rouge[A-Z\d]\w*?|be)(_recall|_precision)?")
-SHARES = {"copy_rate", "junk_rate", "input_kept"}
 NO_SCORE = "–"
-NOTABLE_COUNT = 0.01  # A cell is starred if its number of clusters differs from its column's by this share.
 
 
 def main_table(
@@ -25,10 +24,13 @@ def main_table(
     metrics: Sequence[str] | None = None,
     systems: Sequence[str] | None = None,
     unflagged: bool = False,
+    label: str = "",
+    standings: Mapping[str, Standings] | None = None,
 ) -> str:
     """LaTeX from the tables `leaderboard`, `metrics` and `comparisons`.
 
     Without `metrics`, it has as many of the study's as fit a column. Without `systems`, it has all, the best first.
+    A caller that writes many tables saves time by passing each metric's `standings` on the same clusters.
     """
     board = results["leaderboard_unflagged" if unflagged else "leaderboard"]
     measures = results["metrics"].set_index("metric")
@@ -51,12 +53,14 @@ def main_table(
     shown = _those_that_fit(means, is_starred, measures) if metrics is None else wanted
     names = {metric: _name(heading) for metric, heading in _headings(shown, measures).items()}
 
-    pairs = results["comparisons"]
-    pairs = pairs[pairs.clusters == ("unflagged" if unflagged else "all")]
+    if standings is None:
+        pairs = results["comparisons"]
+        pairs = pairs[pairs.clusters == ("unflagged" if unflagged else "all")]
+        standings = {metric: Standings.within(board, pairs, results["metrics"], metric) for metric in shown}
     bold = {
         (rows.index(system), column)
         for column, metric in enumerate(shown, start=1)
-        for system in best_and_ties(Standings.within(board, pairs, results["metrics"], metric), rivals)
+        for system in best_and_ties(standings[metric], rivals)
     }
     subset = ", without flagged clusters" if unflagged else ""
     caption = [
@@ -69,7 +73,7 @@ def main_table(
     table = latex.table(
         _cells(means[shown], is_starred, measures),
         " ".join(caption),
-        label=f"tab:{about['dataset']}-leaderboard{'_unflagged' if unflagged else ''}",
+        label=label or f"tab:{about['dataset']}-leaderboard{'_unflagged' if unflagged else ''}",
         bold=bold,
         rules_above={len(rivals), len(rivals) + len(gold)},
     )
@@ -90,9 +94,17 @@ def _those_that_fit(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.
     metrics: list[str] = means.columns.tolist()
     shown = metrics[:1]
     for metric in metrics[1:]:
-        if is_narrow(_cells(means[[*shown, metric]], is_starred, measures)):
-            shown.append(metric)
-    return shown if Layout.of(_cells(means[shown], is_starred, measures)).room == COLUMN else metrics
+        widened = _rouges_together([*shown, metric])
+        if is_narrow(_cells(means[widened], is_starred, measures)):
+            shown = widened
+    fits = Layout.of(_cells(means[shown], is_starred, measures)).room == COLUMN
+    return shown if fits else _rouges_together(metrics)
+
+
+def _rouges_together(metrics: list[str]) -> list[str]:
+    """They share a heading, so they all stand where the first does."""
+    rouges = [metric for metric in metrics if metric.startswith("rouge")]
+    return sorted(metrics, key=lambda metric: metrics.index(rouges[0] if metric in rouges else metric))
 
 
 def _cells(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:
@@ -101,7 +113,7 @@ def _cells(means: pd.DataFrame, is_starred: pd.DataFrame, measures: pd.DataFrame
     for metric, values in means.items():
         stars = ["*" if starred else "" for starred in is_starred[metric]]
         columns.append([number + star for number, star in zip(_numbers(metric, values), stars, strict=True)])
-    return pd.DataFrame(zip(*columns, strict=True), columns=pd.Index(headings, tupleize_cols=False))
+    return pd.DataFrame(zip(*columns, strict=True), columns=pd.Index(headings, tupleize_cols=False), dtype=object)
 
 
 def _is_percentage(metric: str) -> bool:
