@@ -98,6 +98,13 @@ def test_the_topic_weight_raises_topics_kept_under_models_that_it_never_saw(surv
     assert 1 - means["0.9"] < (1 - means["0"]) / 2
 
 
+def test_a_steered_summary_ignores_the_sources_topics_unless_the_user_weighs_them(surveyed):
+    def steered(**options):
+        return [output.summary for output in Keeper(aspects=["What flood?"], **options).summarize_all(surveyed)]
+
+    assert steered() == steered(topic_weight=0) != steered(topic_weight=0.65)
+
+
 def test_coverage_is_shared_among_content_words_by_their_mentions_outside_junk():
     documents = ["The dam broke.", "The dam held.", "Dam cookies."]
     reading = Reading(documents, quotable=[documents[:1], documents[1:2], [""]])

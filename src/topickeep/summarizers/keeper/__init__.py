@@ -10,10 +10,16 @@ from topickeep.core.plugins import UserPath
 from topickeep.summarizers import Explained, Step, Summarizer, Workload
 from topickeep.summarizers.keeper.steps import LearnSalience, SurveySources
 
+USUAL_TOPIC_WEIGHT = 0.65
+
 
 class Keeper(Summarizer):
-    topic_weight: float = Field(
-        0.65, ge=0, lt=1, description="0 seeks content alone; towards 1, the sources' topics alone."
+    topic_weight: float | None = Field(
+        None,
+        ge=0,
+        lt=1,
+        description=f"0 seeks content alone; towards 1, the sources' topics alone. By default {USUAL_TOPIC_WEIGHT}, "
+        "or 0 for a summary that aspects or earlier documents steer.",
     )
     coverage_weight: float = Field(
         0.2, ge=0, le=100, description="What the sources' important words count for, beside a likely reference's."

@@ -8,7 +8,7 @@ import numpy as np
 from topickeep.core.records import Cluster
 from topickeep.summarizers import Explained, Reason, Workload
 from topickeep.summarizers.guided.categories import questions, read_categories
-from topickeep.summarizers.keeper import Keeper, focus
+from topickeep.summarizers.keeper import USUAL_TOPIC_WEIGHT, Keeper, focus
 from topickeep.summarizers.keeper.flow import flow, reading_order
 from topickeep.summarizers.keeper.gains import Gains, gains
 from topickeep.summarizers.keeper.grams import Doubles, Floats, Grams, is_content_word, look_up
@@ -66,7 +66,7 @@ class Pipeline:
         costs = flow(reading, candidates, has_word, importance, self.budget)
         topics = self.topic_models.products(cluster.id, [passage.text for passage in candidates])
         moves = min(MOVES_FOR_A_PASSAGE * len(candidates), MOST_MOVES)
-        chosen = anneal(choices, costs, topics, self.budget, self.options.topic_weight, moves)
+        chosen = anneal(choices, costs, topics, self.budget, self._topic_weight(cluster, aspects), moves)
 
         reasons: list[Reason] = []
         for number in reading_order(costs, chosen):
@@ -74,9 +74,18 @@ class Pipeline:
         summary = "\n".join(reason.sentence for reason in reasons)
         return Explained(summary, reasons)
 
+    def _is_update(self, cluster: Cluster) -> bool:
+        return self.options.update and bool(cluster.earlier_documents)
+
+    def _topic_weight(self, cluster: Cluster, aspects: Mapping[str, str]) -> float:
+        """A guided or an update summary is meant to depart from the topics of all its sources."""
+        if self.options.topic_weight is not None:
+            return self.options.topic_weight
+        return 0.0 if aspects or self._is_update(cluster) else USUAL_TOPIC_WEIGHT
+
     def _gains(self, cluster: Cluster, reading: Reading, matches: Doubles) -> Gains:
         factors = focus.guided(reading, matches)  # (grams,)
-        if self.options.update and cluster.earlier_documents:
+        if self._is_update(cluster):
             factors *= focus.updated(reading, cluster.earlier_documents)
         return gains(reading, self.learned, self.budget, self.options.coverage_weight, factors)
 
