@@ -64,3 +64,9 @@ def test_the_rules_do_nothing_in_another_language():
 def test_the_names_and_the_signs_count_in_the_key_of_each_method(method):
     modules = fingerprint(frozenset({f"topickeep.summarizers.{method}"})).modules
     assert {"openings.toml", "signs.toml"} <= {Path(module.path).name for module in modules.values()}
+
+
+@pytest.mark.parametrize("start", ["Moments later,", "Two days later,", "Now, 75 years later,"])
+def test_a_time_counted_from_an_earlier_one_cannot_open(start):
+    assert not Openings([]).allows(f"{start} the river broke the dam.")
+    assert Openings([]).allows("The river broke the dam, and the town flooded an hour later.")

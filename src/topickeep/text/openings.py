@@ -20,6 +20,7 @@ LEANING_START = re.compile(
     r"|in (?:addition|response|fact|turn|contrast|other words|the meantime)(?! to)|as a result(?! of)"
     r"|for (?:example|instance)|on the other hand|at the (?:same )?time(?! of)|since then|even so|by contrast"
     r"|(?:earlier|later|separately|finally|eventually|elsewhere|regardless|rather)(?= ?,))"  # a connective
+    r"|(?:now, )?(?:\w+ ){1,3}later(?= ?,)"  # a time that is counted from an earlier one
     r"|(?:which|that|these|those(?! who)|such|both|neither|others?|there(?=,)|i|my"
     r"|the (?:other|same|latter|former(?= ?,)|two|pair|rest)"
     r"|this(?! (?:week|weekend|month|year|morning|afternoon|evening|spring|summer|fall|winter|paper|study|\w+day)\b))"
